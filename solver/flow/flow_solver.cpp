@@ -13,6 +13,8 @@ bool is_open(const BoundaryConditions::Patch& patch) {
     return patch.settings.type == BoundaryType::inlet || patch.settings.type == BoundaryType::outlet;
 }
 
+bool has_temperature(const BoundaryConditions::Patch& patch) { return patch.settings.temperature.has_value(); }
+
 /// Heat and species diffuse alike (unit Lewis number).
 Diffusivity diffusivity_of(const KEpsilon& model, double schmidt_number, const GasMixture& mixture) {
     const double molecular = 1 / gas_prandtl_number, turbulent = 1 / schmidt_number;
@@ -71,6 +73,7 @@ FlowSolver::FlowSolver(const SubMesh& mesh, const GasMixture& mixture, const Flo
     }
     const bool open = std::ranges::any_of(boundaries_.patches(), is_open);
     step_sums_.resize(1 + mesh.patch_names.size() + (open ? mixture.size() : 0));
+    sealed_ = !open && std::ranges::none_of(boundaries_.patches(), has_temperature);
 }
 
 void FlowSolver::advance(GasState& gas, const GasSources& sources, double dt) {
@@ -233,7 +236,7 @@ void FlowSolver::advance_turbulence(GasState& gas, const Motion& motion) {
 }
 
 void FlowSolver::add_up_boundaries(double dt) {
-    mesh_.communicator.reduce(step_sums_);
+    if (!sealed_ || mesh_.moves()) mesh_.communicator.reduce(step_sums_);
     totals_.courant_number = transport_.courant_number();
     totals_.diffusion_number = transport_.stiffness();
     totals_.work += step_sums_[0].value();

@@ -68,6 +68,7 @@ private:
     /// unchanged row [J/kg].
     std::vector<double> energy_before_;
     std::vector<ExactSum> step_sums_;  ///< work, then energy through each patch, then mass of each species
+    bool sealed_ = false;              ///< neither gas nor heat crosses a boundary
     FlowTotals totals_;
 };
 

@@ -20,7 +20,6 @@ SweepPlan::SweepPlan(const SubMesh& mesh) : slot(mesh.cells(), no_index), halo(m
     const Index kept_slots = slots;
     halo.renumber(mesh.halo, slot);
 
-    bool met_ghost = false;
     Stage next{.entering = count(entering)};
     stages.push_back(next);
     while (next.finished < mesh.own_cells) {
@@ -28,7 +27,7 @@ SweepPlan::SweepPlan(const SubMesh& mesh) : slot(mesh.cells(), no_index), halo(m
              ++next.face) {
             for (const Index cell : {mesh.owner[next.face], mesh.neighbour[next.face]}) {
                 enter(cell);
-                met_ghost = met_ghost || cell >= mesh.own_cells;
+                if (cell >= mesh.own_cells) cut_faces.push_back(next.face);
             }
         }
         const auto is_internal = [&](Index face) { return face < mesh.internal_faces(); };
@@ -45,7 +44,7 @@ SweepPlan::SweepPlan(const SubMesh& mesh) : slot(mesh.cells(), no_index), halo(m
         next.entering = count(entering);
         next.boundary = count(boundary_faces);
         stages.push_back(next);
-        if (!met_ghost) ++stages_without_ghosts;
+        if (cut_faces.empty()) ++stages_without_ghosts;
     }
 }
 

@@ -30,6 +30,7 @@ struct SweepPlan {
     Index slots = 0;
     std::vector<Index> entering;        ///< own cells, in the order in which they take their slots
     std::vector<Index> boundary_faces;  ///< by cell
+    std::vector<Index> cut_faces;       ///< with a ghost on one side
     std::vector<Stage> stages;
     Index stages_without_ghosts = 0;  ///< at the start
     Halo halo;                        ///< the mesh's, between slots

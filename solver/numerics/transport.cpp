@@ -1,6 +1,7 @@
 #include "numerics/transport.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace emberjet {
@@ -36,7 +37,8 @@ Transport::Transport(const SubMesh& mesh, const Stencil& stencil, Diffusivity di
       fraction_slopes_(std::size_t(plan_.slots) * species_stride_ / block_width),
       stresses_(plan_.slots),
       flow_gains_(plan_.slots),
-      fraction_gains_(plan_.slots, species_stride_) {}
+      fraction_gains_(plan_.slots, species_stride_),
+      fraction_slopes_wanted_(plan_.slots) {}
 
 void Transport::set_motion(const Motion& motion) {
     motion_ = motion;
@@ -106,7 +108,7 @@ void Transport::sweep_all(std::span<const BoundaryFace> boundary, std::span<doub
     open_faces_.clear();
     species_outflows_.clear();
     mixed_ = enter_cells(sweep, plan_.shared_cells());
-    plan_.halo.start({budgets_, flow_slopes_, CellArray(fraction_slopes_.data(), sweep.blocks * sizeof(Slopes))});
+    send_shared_slots();
     for (Index i = 0; i < count(plan_.stages); ++i) {
         plan_.halo.keep_moving();
         if (i == plan_.stages_without_ghosts) complete_ghost_slots();
@@ -120,6 +122,22 @@ void Transport::sweep_all(std::span<const BoundaryFace> boundary, std::span<doub
         }
         finish_cells(sweep, stage.finished, next.finished);
     }
+}
+
+/// The fractions' slopes are most of a slot, but a face reads only those of mixed cells, and if it is orthogonal only
+/// the upwind cell's. The two halves of a periodic face may disagree on which that is.
+void Transport::send_shared_slots() {
+    std::ranges::fill(fraction_slopes_wanted_, 0);
+    for (const Index face : plan_.cut_faces) {
+        const Index owner = mesh_.owner[face], neighbour = mesh_.neighbour[face];
+        const bool owns = owner < mesh_.own_cells, is_upwind = owns != std::signbit(motion_.face_volume[face]);
+        const bool is_read = is_upwind | !stencil_.orthogonal | (neighbour >= mesh_.display_cells);
+        const Index slot = plan_.slot[owns ? owner : neighbour];
+        fraction_slopes_wanted_[slot] |= is_read & budgets_[slot].mixed;
+    }
+    plan_.halo.start({budgets_, flow_slopes_,
+                      CellArray(fraction_slopes_.data(), species_stride_ / block_width * sizeof(Slopes),
+                                fraction_slopes_wanted_.data())});
 }
 
 void Transport::complete_ghost_slots() {

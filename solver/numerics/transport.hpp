@@ -58,6 +58,7 @@ public:
 
 private:
     void sweep_all(std::span<const BoundaryFace> boundary, std::span<double> mass, const Carried& carried);
+    void send_shared_slots();
     void complete_ghost_slots();
     void pass_boundary(const Sweep& sweep, Index face, const BoundaryFace& condition, const Carried& carried);
     /// Adds to `outflow` what leaves through a boundary face. The explicit part also adds to the cell's `gains`; the
@@ -87,6 +88,7 @@ private:
     std::vector<Stress> stresses_;
     std::vector<FlowRow> flow_gains_;
     Rows fraction_gains_;
+    std::vector<std::uint8_t> fraction_slopes_wanted_;  ///< by another rank
 
     std::vector<Exchange> implicit_;
     std::vector<OpenFace> open_faces_;

@@ -14,17 +14,23 @@ constexpr int halo_tag = 1;
 
 enum class Way { pack, unpack };
 
-/// Copies the listed cells' entries to or from a message, and returns the place after them. A constant size lets the
-/// copy of a scalar be one instruction.
+std::size_t flag_bytes(std::size_t cells) { return (cells + 63) / 64 * 64; }
+
+/// Copies a cell's entry to or from a message, and returns the place after it.
+template <Way way>
+std::byte* copy_entry(const CellArray& array, std::size_t bytes, Index cell, std::byte* place) {
+    std::byte* entry = array.data + cell * bytes;
+    std::memcpy(way == Way::pack ? place : entry, way == Way::pack ? entry : place, bytes);
+    return place + bytes;
+}
+
+/// The same for a list of cells. A constant size lets the copy of a scalar be one instruction.
 template <Way way>
 std::byte* copy_entries(const CellArray array, std::span<const Index> cells, std::byte* const message) {
     const auto with_size = [=](auto bytes) {
         std::byte* next = message;
-        for (const Index cell : cells) {
-            std::byte* entry = array.data + cell * bytes;
-            std::memcpy(way == Way::pack ? next : entry, way == Way::pack ? entry : next, bytes);
-            next += bytes;
-        }
+#pragma GCC unroll 4
+        for (const Index cell : cells) next = copy_entry<way>(array, bytes, cell, next);
         return next;
     };
     switch (array.entry_bytes) {
@@ -39,6 +45,24 @@ std::byte* copy_entries(const CellArray array, std::span<const Index> cells, std
         default:
             return with_size(array.entry_bytes);
     }
+}
+
+/// The same for an array of which only some entries are wanted. Their flags go first, and fill whole cache lines.
+template <Way way>
+std::byte* copy_wanted_entries(const CellArray array, std::span<const Index> cells, std::byte* const message) {
+    std::byte* next = message + flag_bytes(cells.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (way == Way::pack) message[i] = std::byte{array.wanted[cells[i]]};
+        if (message[i] != std::byte{0}) next = copy_entry<way>(array, array.entry_bytes, cells[i], next);
+    }
+    return next;
+}
+
+/// What a message needs at most.
+std::size_t room_for(std::initializer_list<CellArray> arrays, std::size_t cells) {
+    std::size_t bytes = 0;
+    for (const CellArray& array : arrays) bytes += cells * array.entry_bytes + (array.wanted ? flag_bytes(cells) : 0);
+    return bytes;
 }
 
 }  // namespace
@@ -73,21 +97,21 @@ void Halo::renumber(const Halo& whole, std::span<const Index> place) {
 void Halo::start(std::initializer_list<CellArray> arrays) const {
     if (links_.empty()) return;
     in_flight_.assign(arrays.begin(), arrays.end());
-    std::size_t cell_bytes = 0;
-    for (const CellArray& array : arrays) cell_bytes += array.entry_bytes;
-
     MPI_Comm group = MPI_Comm_f2c(communicator_handle_);
     auto* requests = reinterpret_cast<MPI_Request*>(requests_.data());
     for (std::size_t i = 0; i < links_.size(); ++i) {
         const HaloLink& link = links_[i];
-        const std::size_t sent = link.send.size() * cell_bytes, received = link.receive.size() * cell_bytes;
+        const std::size_t sent = room_for(arrays, link.send.size()), received = room_for(arrays, link.receive.size());
         Message& message = messages_[i];
         message.unpacked = sent + received == 0;
         if (message.unpacked) continue;
         message.by_mail = mail_ && mail_->fits(i, sent, received);
         if (!message.by_mail && message.outbox.size() < sent) message.outbox.resize(sent);
-        std::byte* next = message.by_mail ? mail_->outbox(i) : message.outbox.data();
-        for (const CellArray& array : arrays) next = copy_entries<Way::pack>(array, link.send, next);
+        std::byte *const first = message.by_mail ? mail_->outbox(i) : message.outbox.data(), *next = first;
+        for (const CellArray& array : arrays) {
+            next = array.wanted ? copy_wanted_entries<Way::pack>(array, link.send, next)
+                                : copy_entries<Way::pack>(array, link.send, next);
+        }
         if (link.rank == rank_) continue;
         if (message.by_mail) {
             mail_->post(i);
@@ -95,11 +119,11 @@ void Halo::start(std::initializer_list<CellArray> arrays) const {
             if (message.inbox.size() < received) message.inbox.resize(received);
             MPI_Irecv(message.inbox.data(), static_cast<int>(received), MPI_BYTE, link.rank, halo_tag, group,
                       &requests[request_count_++]);
-            MPI_Isend(message.outbox.data(), static_cast<int>(sent), MPI_BYTE, link.rank, halo_tag, group,
+            MPI_Isend(first, static_cast<int>(next - first), MPI_BYTE, link.rank, halo_tag, group,
                       &requests[request_count_++]);
         }
         traffic().messages += 1;
-        traffic().bytes += static_cast<std::int64_t>(sent);
+        traffic().bytes += next - first;
     }
 }
 
@@ -114,7 +138,9 @@ void Halo::unpack(std::size_t link, std::byte* message) const {
     const std::span<const Index> ghosts = links_[link].receive;
     const bool adjoining = !ghosts.empty() && ghosts.back() - ghosts.front() + 1 == count(ghosts);
     for (const CellArray& array : in_flight_) {
-        if (adjoining) {
+        if (array.wanted) {
+            message = copy_wanted_entries<Way::unpack>(array, ghosts, message);
+        } else if (adjoining) {
             std::memcpy(array.data + ghosts.front() * array.entry_bytes, message, ghosts.size() * array.entry_bytes);
             message += ghosts.size() * array.entry_bytes;
         } else {

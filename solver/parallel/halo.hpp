@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -17,9 +18,11 @@ namespace emberjet {
 struct CellArray {
     std::byte* data;
     std::size_t entry_bytes;
+    /// If set, a flag for each cell: the owner sends only the flagged entries, and other ghosts keep what they had.
+    const std::uint8_t* wanted;
 
-    CellArray(void* first, std::size_t bytes_per_cell)
-        : data(static_cast<std::byte*>(first)), entry_bytes(bytes_per_cell) {}
+    CellArray(void* first, std::size_t bytes_per_cell, const std::uint8_t* flags = nullptr)
+        : data(static_cast<std::byte*>(first)), entry_bytes(bytes_per_cell), wanted(flags) {}
     template <class Entry>
     CellArray(std::vector<Entry>& values) : CellArray(values.data(), sizeof(Entry)) {}
     template <class Entry>

@@ -54,6 +54,22 @@ Surveyor::Surveyor(const Case& settings, const Gases& gases)
 Survey Surveyor::survey(Models& models) {
     const SubMesh& mesh = models.mesh;
     const GasState& gas = models.gas;
+    double hottest = 0, most_hydroxyl = 0;
+    Index unphysical = no_index;
+    for (Index cell = 0; cell < mesh.own_cells; ++cell) {
+        hottest = std::max(hottest, gas.temperature[cell]);
+        if (!(gas.temperature[cell] > 0 && gas.temperature[cell] < 2e4 && gas.mass[cell] > 0)) unphysical = cell;
+    }
+    if (const std::optional<int> hydroxyl = models.combustion.hydroxyl_species()) {
+        hydroxyl_.resize(mesh.cells());
+        for (Index cell = 0; cell < mesh.own_cells; ++cell) {
+            hydroxyl_[cell] = gas.mass_fractions[cell][*hydroxyl];
+            most_hydroxyl = std::max(most_hydroxyl, hydroxyl_[cell]);
+        }
+    }
+    const bool has_spray = !distance_.empty();
+    if (has_spray) mesh.halo.start({models.gas.mixture_fraction, flame_marker(models.gas)});
+
     sums_.assign(gas_sums, {});
     sums_[volume].add(std::span(mesh.volume).first(mesh.own_cells));
     sums_[gas_mass].add(std::span(gas.mass).first(mesh.own_cells));
@@ -68,19 +84,7 @@ Survey Surveyor::survey(Models& models) {
     if (soot_) sum_species(soot, *soot_);
     models.spray.append_sums(sums_);
 
-    double hottest = 0, most_hydroxyl = 0;
-    Index unphysical = no_index;
-    for (Index cell = 0; cell < mesh.own_cells; ++cell) {
-        hottest = std::max(hottest, gas.temperature[cell]);
-        if (!(gas.temperature[cell] > 0 && gas.temperature[cell] < 2e4 && gas.mass[cell] > 0)) unphysical = cell;
-    }
-    if (const std::optional<int> hydroxyl = models.combustion.hydroxyl_species()) {
-        hydroxyl_.resize(mesh.cells());
-        for (Index cell = 0; cell < mesh.own_cells; ++cell) {
-            hydroxyl_[cell] = gas.mass_fractions[cell][*hydroxyl];
-            most_hydroxyl = std::max(most_hydroxyl, hydroxyl_[cell]);
-        }
-    }
+    if (has_spray) mesh.halo.finish();
     std::array maxima{hottest, most_hydroxyl, unphysical == no_index ? 0.0 : 1.0};
     mesh.communicator.reduce(sums_, maxima);
     if (maxima[2] > 0) report_unphysical_gas(mesh, unphysical);
@@ -97,7 +101,7 @@ Survey Surveyor::survey(Models& models) {
                   .spray = models.spray.totals(std::span(sums_).subspan(gas_sums))};
     survey.burning = survey.heat_release_rate > 0 &&
                      survey.temperature_max > survey.temperature_mean + Survey::flame_temperature_rise;
-    if (!distance_.empty()) measure_lengths(models, maxima[1], survey);
+    if (has_spray) measure_lengths(models, maxima[1], survey);
     return survey;
 }
 
@@ -122,16 +126,12 @@ Surveyor::Reach Surveyor::reach_of(const SubMesh& mesh, const std::vector<double
 
 void Surveyor::measure_lengths(Models& models, double most_hydroxyl, Survey& survey) {
     const SubMesh& mesh = models.mesh;
-    survey.liquid_penetration = models.spray.liquid_penetration();
-
     // Without OH, the flame starts where the gas has made half of its greatest rise in temperature.
-    std::vector<double>& marker = hydroxyl_.empty() ? models.gas.temperature : hydroxyl_;
     const double level = hydroxyl_.empty() ? 0.5 * (survey.temperature_mean + survey.temperature_max)
                                            : std::max(hydroxyl_edge * most_hydroxyl, least_hydroxyl_of_a_flame);
-    mesh.halo.exchange({models.gas.mixture_fraction, marker});
     std::array lengths{reach_of(mesh, models.gas.mixture_fraction, vapour_edge).farthest,
-                       survey.burning ? reach_of(mesh, marker, level).minus_nearest : -infinity};
-    mesh.communicator.reduce({}, lengths);
+                       survey.burning ? reach_of(mesh, flame_marker(models.gas), level).minus_nearest : -infinity};
+    survey.liquid_penetration = models.spray.liquid_penetration(lengths);
     if (lengths[0] > -infinity) survey.vapour_penetration = std::max(0.0, lengths[0]);
     if (lengths[1] > -infinity) survey.lift_off_length = std::max(0.0, -lengths[1]);
 }

@@ -38,6 +38,8 @@ private:
         double minus_nearest, farthest;
     };
     Reach reach_of(const SubMesh& mesh, const std::vector<double>& field, double level) const;
+    std::vector<double>& flame_marker(GasState& gas) { return hydroxyl_.empty() ? gas.temperature : hydroxyl_; }
+    /// The ghosts of the mixture fraction and of the flame's marker must be set.
     void measure_lengths(Models& models, double most_hydroxyl, Survey& survey);
 
     SprayDistance distance_;

@@ -26,6 +26,8 @@ void check_injector(const InjectorSettings& injector, const LiquidTable& liquid,
             "a hollow cone needs a cone_angle that is at least its inner angle");
 }
 
+std::uint64_t first_id(Index injector, Index hole) { return std::uint64_t(injector) << 48 | std::uint64_t(hole) << 40; }
+
 }  // namespace
 
 Injector::Injector(const SprayContext& context, Index number)
@@ -63,6 +65,11 @@ Injector::Injector(const SprayContext& context, Index number)
     }
     holes_ = holes_in_mesh(settings_, context.mesh, context.middle, key_);
     cell_length_ = place_holes(context.mesh, holes_, key_);
+    around_ = CellsAround(context.mesh, holes_.front(), cell_length_);
+    for (Index hole = 0; hole < count(holes_); ++hole) {
+        KeyedRandom random = SprayStep{context.settings.seed}.random(first_id(number, hole), Draw::injection);
+        offsets_.push_back({random.uniform(), random.uniform()});
+    }
     count_parcels();
 }
 
@@ -73,7 +80,7 @@ void Injector::count_parcels() {
     // Parcels that reach the thin cells around a polar axis one at a time stir the gas there, which changes how the jet
     // mixes. So they leave in rings, with one for each cell, unless the rings would be too far apart.
     constexpr double parcels_per_second = 2e7, rings_per_second = 5e6, fewest_rings_per_second = 1e6;
-    const std::int64_t around = std::max<std::int64_t>(cells_around(context_.mesh, holes_.front(), cell_length_), 1);
+    const std::int64_t around = std::max(around_.size(), 1);
     const double per_second = std::max(parcels_per_second, rings_per_second * around);
     const double share = context_.mesh.symmetry.axisymmetric ? 1 : holes_.front().share / settings_.holes;
     for (std::size_t pulse = 0; pulse < shots_.size(); ++pulse) {
@@ -150,7 +157,7 @@ void Injector::prepare(const GasState& gas, double time, double dt) {
         nearby_cells_.clear();
         for (Index cell = 0; cell < mesh.own_cells; ++cell) {
             if (norm_squared(mesh.cell_centre[cell] - settings_.position) < square(reach) ||
-                cell == holes_.front().cell) {
+                cell == holes_.front().start.cell) {
                 nearby_cells_.push_back(cell);
             }
         }
@@ -200,9 +207,11 @@ void Injector::inject(double until, std::vector<Launch>& launches) {
         }
         const double speed = peak_speed(pulse_, back_pressure_) * due.rate / shot.shape.peak();
         for (Index hole = 0; hole < count(holes_); ++hole) {
-            if (holes_[hole].cell == no_index) continue;
+            if (holes_[hole].start.cell == no_index && !around_.any_is_own()) continue;
+            const Aim aim = this->aim(hole);
+            if (aim.start.cell == no_index) continue;
             const double mass = scale * shot.shape.integral() * holes_[hole].share / shot.parcels;
-            launches.push_back({make_parcel(hole, cone, speed, mass), until - due.time});
+            launches.push_back({make_parcel(hole, aim, cone, speed, mass), until - due.time});
         }
         ++sent_;
         if (++sent_in_pulse_ == shot.parcels) {
@@ -212,14 +221,26 @@ void Injector::inject(double until, std::vector<Launch>& launches) {
     }
 }
 
-Parcel Injector::make_parcel(Index hole_number, const Cone& cone, double speed, double mass) const {
+/// Evenly over the cone's solid angle, by a sequence with low discrepancy: any few parcels in a row cover it.
+Injector::Aim Injector::aim(Index hole) const {
+    constexpr double golden = std::numbers::phi - 1, silver = std::numbers::sqrt2 - 1;
+    const auto fraction = [](double x) { return x - static_cast<double>(static_cast<std::int64_t>(x)); };
+    const std::int64_t ring = shots_[pulse_].ring, place = sent_in_pulse_ % ring, rings_sent = (sent_ - place) / ring;
+    const double turn = (place + fraction(offsets_[hole].turn + silver * rings_sent)) / ring;
+    // A parcel that starts in the cell that it heads for need not be tracked through all the others.
+    const bool has_choice =
+        around_.size() > 1 && holes_.size() == 1 && holes_[hole].share == 1 && !context_.mesh.moves();
+    return {fraction(offsets_[hole].fuel_share + golden * rings_sent), turn,
+            has_choice ? around_.start_towards(turn) : holes_[hole].start};
+}
+
+Parcel Injector::make_parcel(Index hole_number, const Aim& aim, const Cone& cone, double speed, double mass) const {
     const Hole& hole = holes_[hole_number];
-    const std::uint64_t stream = std::uint64_t(number_) << 48 | std::uint64_t(hole_number) << 40;
     const SprayStep any_step{context_.settings.seed};
-    Parcel parcel{.id = stream | sent_,
-                  .cell = hole.cell,
+    Parcel parcel{.id = first_id(number_, hole_number) | sent_,
+                  .cell = aim.start.cell,
                   .injector = number_,
-                  .position = hole.start,
+                  .position = aim.start.position,
                   .mass = mass,
                   .diameter = flow_diameter_,
                   .temperature = settings_.temperature,
@@ -230,23 +251,16 @@ Parcel Injector::make_parcel(Index hole_number, const Cone& cone, double speed, 
     }
     parcel.droplets = mass / (fuel_.density * pi / 6 * cube(parcel.diameter));
 
-    // Evenly over the cone's solid angle, by a sequence with low discrepancy: any few parcels in a row cover it.
-    constexpr double golden = std::numbers::phi - 1, silver = std::numbers::sqrt2 - 1;
-    const auto fraction = [](double x) { return x - static_cast<double>(static_cast<std::int64_t>(x)); };
-    KeyedRandom offsets = any_step.random(stream, Draw::injection);
-    const std::int64_t ring = shots_[pulse_].ring, place = sent_in_pulse_ % ring, rings_sent = (sent_ - place) / ring;
-    const double fuel_share = fraction(offsets.uniform() + golden * rings_sent);
-    const double turn = (place + fraction(offsets.uniform() + silver * rings_sent)) / ring;
-    const double cosine = std::lerp(cone.inner_cosine, cone.outer_cosine, fuel_share);
+    const double cosine = std::lerp(cone.inner_cosine, cone.outer_cosine, aim.fuel_share);
     const Vec3 sideways = hole.share == 1
-                              ? normal_at(hole.axis, turn)
-                              : rotation_about(hole.axis, 2 * pi * hole.share * (turn - 0.5)) * context_.middle;
+                              ? normal_at(hole.axis, aim.turn)
+                              : rotation_about(hole.axis, 2 * pi * hole.share * (aim.turn - 0.5)) * context_.middle;
     parcel.velocity = speed * (cosine * hole.axis + std::sqrt(1 - square(cosine)) * sideways);
 
     constexpr double atomising_weber_number = 40;
     if (cone.core_length > 0 &&
         ambient_.density * square(speed) * flow_diameter_ > atomising_weber_number * fuel_.surface_tension) {
-        parcel.jet_core = cone.core_length * core_share(fuel_share);
+        parcel.jet_core = cone.core_length * core_share(aim.fuel_share);
         parcel.jet_axis = hole.axis;
         parcel.launch_velocity = parcel.velocity;
     }

@@ -50,6 +50,13 @@ private:
         double core_length = 0;                     ///< 0 if it forms no gas jet [m]
     };
 
+    /// Where in the cone the next parcel goes.
+    struct Aim {
+        double fuel_share = 0;  ///< that flows nearer to the axis
+        double turn = 0;        ///< about the axis, from 0 to 1
+        Start start;
+    };
+
     /// The first pulse that is not over, or the number of pulses.
     std::size_t pulse_at(double time) const;
     /// The mass flow through one hole, over the shape's rate, against a gas pressure.
@@ -60,7 +67,8 @@ private:
     void count_parcels();
     void measure_ambient(const GasState& gas);
     Cone cone() const;
-    Parcel make_parcel(Index hole, const Cone& cone, double speed, double mass) const;
+    Aim aim(Index hole) const;
+    Parcel make_parcel(Index hole, const Aim& aim, const Cone& cone, double speed, double mass) const;
 
     const SprayContext& context_;
     const InjectorSettings& settings_;
@@ -69,6 +77,8 @@ private:
     LiquidState fuel_;
     double flow_diameter_ = 0;  ///< [m]
     std::vector<Hole> holes_;
+    CellsAround around_;        ///< the first hole
+    std::vector<Aim> offsets_;  ///< where each hole's sequence begins
     std::vector<Shot> shots_;
     std::vector<Index> nearby_cells_;
     std::vector<double> terms_;

@@ -41,6 +41,10 @@ void check_symmetry(const InjectorSettings& injector, const SubMesh& mesh, const
     }
 }
 
+Start start_in(const SubMesh& mesh, Index cell, const Hole& hole) {
+    return {cell, hole.position + 1e-4 * (mesh.cell_centre[cell] - hole.position)};
+}
+
 }  // namespace
 
 Vec3 middle_direction(const SubMesh& mesh) {
@@ -95,12 +99,12 @@ double place_holes(const SubMesh& mesh, std::vector<Hole>& holes, const std::str
                                          in_millimetres(mesh.bounds.upper)),
                              key + ".position");
         }
-        hole.cell = location->rank == mesh.communicator.rank() ? location->cell : no_index;
-        if (hole.cell == no_index) continue;
-        const Vec3& centre = mesh.cell_centre[hole.cell];
-        hole.start = hole.position + 1e-4 * (centre - hole.position);
+        hole.start = {};
+        if (location->rank != mesh.communicator.rank()) continue;
+        hole.start = start_in(mesh, location->cell, hole);
+        const Vec3& centre = mesh.cell_centre[location->cell];
         double behind = 0, ahead = 0;
-        for (const Index face : mesh.cell_faces[hole.cell]) {
+        for (const Index face : mesh.cell_faces[location->cell]) {
             for (const Index node : mesh.face_nodes[face]) {
                 behind = std::max(behind, dot(centre - mesh.points[node], hole.axis));
                 ahead = std::max(ahead, dot(mesh.points[node] - centre, hole.axis));
@@ -111,9 +115,10 @@ double place_holes(const SubMesh& mesh, std::vector<Hole>& holes, const std::str
     return -mesh.communicator.max(-least_length);
 }
 
-std::int64_t cells_around(const SubMesh& mesh, const Hole& hole, double cell_length) {
+CellsAround::CellsAround(const SubMesh& mesh, const Hole& hole, double cell_length) {
     const double tolerance = 1e-4 * cell_length;
-    std::int64_t cells = 0;
+    const auto [first, second] = normals_to(hole.axis);
+    std::vector<Cell> own;
     for (Index cell = 0; cell < mesh.own_cells; ++cell) {
         bool behind = false, ahead = false;
         for (const Index face : mesh.cell_faces[cell]) {
@@ -123,9 +128,27 @@ std::int64_t cells_around(const SubMesh& mesh, const Hole& hole, double cell_len
                 (dot(offset, hole.axis) > tolerance ? ahead : behind) = true;
             }
         }
-        cells += behind && ahead;
+        if (!behind || !ahead) continue;
+        const Vec3 way = hole.position - mesh.cell_centre[cell];
+        own.push_back({0.5 + std::atan2(dot(way, second), dot(way, first)) / (2 * pi), mesh.file_cell[cell],
+                       start_in(mesh, cell, hole)});
     }
-    return mesh.communicator.sum(cells);
+    cells_ = own;
+    any_is_own_ = !own.empty();
+    for (Cell& cell : own) cell.start.cell = no_index;
+    std::vector outboxes(mesh.communicator.size(), own);
+    outboxes[mesh.communicator.rank()].clear();
+    for (const std::vector<Cell>& inbox : mesh.communicator.route(outboxes))
+        cells_.insert(cells_.end(), inbox.begin(), inbox.end());
+    std::ranges::sort(cells_, {}, [](const Cell& cell) { return std::pair(cell.turn, cell.file_cell); });
+}
+
+const Start& CellsAround::start_towards(double turn) const {
+    const auto next = std::ranges::upper_bound(cells_, turn, {}, &Cell::turn);
+    const Cell &after = next == cells_.end() ? cells_.front() : *next,
+               &before = next == cells_.begin() ? cells_.back() : next[-1];
+    const auto distance = [&](const Cell& cell) { return 0.5 - std::abs(0.5 - std::abs(cell.turn - turn)); };
+    return (distance(before) < distance(after) ? before : after).start;
 }
 
 }  // namespace emberjet

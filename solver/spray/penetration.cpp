@@ -1,15 +1,33 @@
 #include "spray/penetration.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace emberjet {
 
+/// The last step's length is a guess at this one's, so one reduction mostly serves.
+Index PenetrationGauge::add_up(const Communicator& communicator, Index holes, Index own_slices,
+                               std::span<double> maxima) {
+    constexpr Index margin = 30;
+    maxima_.assign(maxima.begin(), maxima.end());
+    maxima_.push_back(own_slices);
+    for (;;) {
+        sums_.assign(holes * room_, {});
+        for (const Sample& sample : samples_) {
+            if (sample.slice < room_) sums_[sample.slice * holes + sample.hole] += sample.volume;
+        }
+        communicator.reduce(sums_, maxima_);
+        std::ranges::copy(std::span(maxima_).first(maxima.size()), maxima.begin());
+        const auto slices = static_cast<Index>(maxima_.back());
+        if (slices <= std::exchange(room_, slices + margin)) return slices;
+    }
+}
+
 std::optional<double> PenetrationGauge::measure(const SprayContext& context, std::span<const Injector> injectors,
-                                                std::span<const Parcel> parcels) {
+                                                std::span<const Parcel> parcels, std::span<double> maxima) {
     constexpr double radius = 5e-4, slice_length = 1e-4, farthest = 1;
     constexpr int window = 10;
     constexpr double threshold = 1e-3 * pi * square(radius) * window * slice_length;
-    if (injectors.empty()) return std::nullopt;
 
     samples_.clear();
     Index holes = 0, slices = 0;
@@ -29,16 +47,12 @@ std::optional<double> PenetrationGauge::measure(const SprayContext& context, std
             ++holes;
         }
     }
-    slices = static_cast<Index>(context.mesh.communicator.max(slices));
-    if (slices == 0) return std::nullopt;
-    sums_.assign(holes * slices, {});
-    for (const Sample& sample : samples_) sums_[sample.hole * slices + sample.slice] += sample.volume;
-    context.mesh.communicator.reduce(sums_);
+    slices = add_up(context.mesh.communicator, holes, slices, maxima);
 
     std::optional<double> penetration;
     for (Index hole = 0; hole < holes; ++hole) {
         volumes_.assign(slices + window, 0);
-        std::ranges::transform(std::span(sums_).subspan(hole * slices, slices), volumes_.begin(), &ExactSum::value);
+        for (Index slice = 0; slice < slices; ++slice) volumes_[slice] = sums_[slice * holes + hole].value();
         double beyond = 0, liquid_end = 0;
         for (Index first = slices - 1; first >= 0; --first) {
             const double volume = std::accumulate(&volumes_[first], &volumes_[first + window], 0.0);

@@ -13,18 +13,23 @@ namespace emberjet {
 /// its centre counts, or the end of the liquid if that comes first.
 class PenetrationGauge {
 public:
-    /// Collective. The greatest over all holes, or nothing if no place has that much liquid [m].
+    /// Collective. The greatest over all holes, or nothing if no place has that much liquid [m]. The caller's `maxima`
+    /// join its reduction.
     std::optional<double> measure(const SprayContext& context, std::span<const Injector> injectors,
-                                  std::span<const Parcel> parcels);
+                                  std::span<const Parcel> parcels, std::span<double> maxima);
 
 private:
     struct Sample {
         Index hole, slice;
         double volume;
     };
+    /// Sums the samples of all ranks by slice, and returns the number of slices up to the farthest liquid.
+    Index add_up(const Communicator& communicator, Index holes, Index own_slices, std::span<double> maxima);
+
     std::vector<Sample> samples_;
+    Index room_ = 0;  ///< slices of each hole in `sums_`
     std::vector<ExactSum> sums_;
-    std::vector<double> volumes_;
+    std::vector<double> maxima_, volumes_;
 };
 
 }  // namespace emberjet

@@ -104,8 +104,8 @@ void Spray::append_sums(std::vector<ExactSum>& sums) const {
 
 SprayTotals Spray::totals(std::span<const ExactSum> reduced) const { return state_->context.accounts.totals(reduced); }
 
-std::optional<double> Spray::liquid_penetration() const {
-    return state_->gauge.measure(state_->context, state_->injectors, state_->parcels);
+std::optional<double> Spray::liquid_penetration(std::span<double> maxima) const {
+    return state_->gauge.measure(state_->context, state_->injectors, state_->parcels, maxima);
 }
 
 void Spray::save(Ledger& ledger) const {

@@ -58,8 +58,9 @@ public:
     /// Reads the totals from reduced sums that start with those appended above.
     SprayTotals totals(std::span<const ExactSum> reduced) const;
     /// Collective. The farthest distance along any hole's axis at which liquid fills 0.1 % of a cylinder 1 mm wide
-    /// and 1 mm long (the ECN's definition); nothing if there is no such place [m].
-    std::optional<double> liquid_penetration() const;
+    /// and 1 mm long (the ECN's definition); nothing if there is no such place [m]. The caller's `maxima` join its
+    /// reduction.
+    std::optional<double> liquid_penetration(std::span<double> maxima = {}) const;
 
     /// Collective. Adds entries whose names start with "spray.".
     void save(Ledger& ledger) const;

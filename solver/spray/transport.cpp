@@ -178,13 +178,13 @@ void ParcelTransport::move(std::vector<Parcel>& parcels, const SprayStep& step) 
 
 void ParcelTransport::migrate(const SprayStep& step) {
     const auto waiting = [](const std::vector<Flight>& outbox) { return !outbox.empty(); };
-    while (mesh_.communicator.any(std::ranges::any_of(outboxes_, waiting))) {
+    do {
         mesh_.communicator.swap_records<Flight>(partners_, outboxes_, inboxes_);
         for (std::vector<Flight>& outbox : outboxes_) outbox.clear();
         for (std::vector<Flight>& inbox : inboxes_) {
             for (Flight& flight : inbox) fly(flight, step);
         }
-    }
+    } while (mesh_.communicator.any(std::ranges::any_of(outboxes_, waiting)));
 }
 
 }  // namespace emberjet

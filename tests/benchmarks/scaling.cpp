@@ -49,7 +49,10 @@ double play_together(const std::vector<std::vector<Event>>& events, const Networ
     const double crowding = network.ranks > ranks ? 2 : 1;
     std::vector<double> clocks(ranks);
     std::vector<std::size_t> next(ranks);
-    std::map<std::pair<int, int>, std::deque<double>> arrivals;
+    struct Arrival {
+        double time, cost;
+    };
+    std::map<std::pair<int, int>, std::deque<Arrival>> arrivals;
     const auto channel = [&](const Event& event) { return event.ghosts ? network.ghosts : network.others; };
     const auto cost = [&](const Event& event) {
         return channel(event).overhead + event.bytes / channel(event).bandwidth;
@@ -60,11 +63,11 @@ double play_together(const std::vector<std::vector<Event>>& events, const Networ
             const Event& event = events[rank][next[rank]];
             if (event.kind == Event::send) {
                 clock += event.work + crowding * cost(event);
-                arrivals[{rank, event.partner}].push_back(clock + channel(event).latency);
+                arrivals[{rank, event.partner}].push_back({clock + channel(event).latency, cost(event)});
             } else if (event.kind == Event::receive) {
-                std::deque<double>& queue = arrivals[{event.partner, rank}];
+                std::deque<Arrival>& queue = arrivals[{event.partner, rank}];
                 if (queue.empty()) return false;
-                clock = std::max(clock + event.work, queue.front()) + crowding * cost(event);
+                clock = std::max(clock + event.work, queue.front().time) + crowding * queue.front().cost;
                 queue.pop_front();
             } else if (event.kind == Event::none) {
                 clock += event.work;
