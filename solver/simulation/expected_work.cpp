@@ -38,10 +38,9 @@ double parcel_cost_in(const SweptRing& ring, double hole) {
 
 std::vector<ExtraWork> work_around(const SprayDistance& distance, double hole, double reach, const Mesh& mesh,
                                    const CellGeometry& geometry) {
-    constexpr double work_of_a_cell_with_parcels = 8, share_of_injection = 0.015;
+    constexpr double work_of_a_cell_with_parcels = 8;
     std::vector<ExtraWork> work(mesh.cells());
-    double total = 0, cells_with_parcels = 0, nearest = HUGE_VAL;
-    Index at_nozzle = 0;
+    double total = 0, cells_with_parcels = 0;
     for (Index cell = 0; cell < mesh.cells(); ++cell) {
         // Vapour fills a cone. Near its axis, cells are also small enough to need implicit diffusion.
         const SprayDistance::Place centre = distance(geometry.centre[cell]);
@@ -53,14 +52,8 @@ std::vector<ExtraWork> work_around(const SprayDistance& distance, double hole, d
                            [&](Index node) { ring.include(distance(mesh.points[node])); });
         total += work[cell].parcels = geometry.volume[cell] * parcel_cost_in(ring, hole);
         cells_with_parcels += work[cell].parcels > 0 ? 1 : 0;
-        // Of cells that meet at the nozzle, the first in the file launches its parcels.
-        if (const double way = std::hypot(centre.along, centre.across); way < 0.999 * nearest) {
-            nearest = way;
-            at_nozzle = cell;
-        }
     }
     if (total == 0) return work;
-    work[at_nozzle].parcels += share_of_injection * total;
     for (ExtraWork& extra : work) extra.parcels *= work_of_a_cell_with_parcels * cells_with_parcels / total;
     return work;
 }
