@@ -26,6 +26,7 @@ public:
     int width() const { return width_; }
     /// Doubles from the start of one row to the next.
     int stride() const { return stride_; }
+    int padding() const { return stride_ - width_; }
 
     double* data() { return reinterpret_cast<double*>(blocks_.data()); }
     const double* data() const { return reinterpret_cast<const double*>(blocks_.data()); }

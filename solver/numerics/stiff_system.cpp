@@ -34,15 +34,14 @@ void StiffSystem::place_cells(std::span<const Exchange> exchanges) {
         if (row < mesh_.cells()) place_[row] = no_index;
     }
     rows_.clear();
-    for (const bool shared : {true, false}) {
-        matrix_.shared_cells = count(rows_);
-        if (shared && mesh_.halo.links().empty()) continue;
-        for (const Exchange& exchange : exchanges) {
-            for (const Index cell : {exchange.upwind, exchange.downwind}) {
-                if (cell < mesh_.own_cells && place_[cell] == no_index && is_shared_[cell] == shared) add_place(cell);
-            }
+    for (const Exchange& exchange : exchanges) {
+        for (const Index cell : {exchange.upwind, exchange.downwind}) {
+            if (cell < mesh_.own_cells && place_[cell] == no_index) add_place(cell);
         }
     }
+    const auto is_shared = [&](Index cell) { return is_shared_[cell]; };
+    matrix_.shared_cells = static_cast<Index>(std::partition(rows_.begin(), rows_.end(), is_shared) - rows_.begin());
+    for (Index place = 0; place < count(rows_); ++place) place_[rows_[place]] = place;
     matrix_.cells.assign(rows_.size(), {});
 
     mesh_.halo.exchange({place_});

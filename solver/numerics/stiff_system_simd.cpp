@@ -135,7 +135,10 @@ void StiffSystem::gather(const Carried& carried, bool with_fractions) {
 
 void StiffSystem::solve(const Carried& carried, bool with_fractions) {
     gather(carried, with_fractions);
-    const auto send = [&](double* rows) { halo_.start({CellArray(rows, matrix_.stride * sizeof(double))}); };
+    const int padding = with_fractions ? carried.fractions.padding() : 0;
+    const auto send = [&](double* rows) {
+        halo_.start({CellArray(rows, matrix_.stride * sizeof(double), padding * sizeof(double))});
+    };
     const auto receive = [&](double* rows) {
         halo_.finish();
         for (const Index image : images_)

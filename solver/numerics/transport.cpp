@@ -135,9 +135,8 @@ void Transport::send_shared_slots() {
         const Index slot = plan_.slot[owns ? owner : neighbour];
         fraction_slopes_wanted_[slot] |= is_read & budgets_[slot].mixed;
     }
-    plan_.halo.start({budgets_, flow_slopes_,
-                      CellArray(fraction_slopes_.data(), species_stride_ / block_width * sizeof(Slopes),
-                                fraction_slopes_wanted_.data())});
+    const CellArray fraction_slopes(fraction_slopes_.data(), species_stride_ / block_width * sizeof(Slopes));
+    plan_.halo.start({budgets_, flow_slopes_, fraction_slopes.only_where(fraction_slopes_wanted_)});
 }
 
 void Transport::complete_ghost_slots() {

@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "parallel/node_mail.hpp"
+#include "parallel/node_board.hpp"
 #include "parallel/traffic.hpp"
 
 namespace emberjet {
@@ -24,13 +24,17 @@ struct SumAndMaximum {
     double maximum = 0;
 };
 
-void merge_sums_and_maxima(void* in, void* in_out, int* length, MPI_Datatype* /*type*/) {
-    const auto* from = static_cast<const SumAndMaximum*>(in);
-    auto* to = static_cast<SumAndMaximum*>(in_out);
-    for (int i = 0; i < *length; ++i) {
-        to[i].sum += from[i].sum;
-        if (std::isnan(from[i].maximum) || from[i].maximum > to[i].maximum) to[i].maximum = from[i].maximum;
+void merge_elements(const void* others, std::span<SumAndMaximum> own) {
+    const auto* other = static_cast<const SumAndMaximum*>(others);
+    for (SumAndMaximum& element : own) {
+        element.sum += other->sum;
+        if (std::isnan(other->maximum) || other->maximum > element.maximum) element.maximum = other->maximum;
+        ++other;
     }
+}
+
+void merge_for_mpi(void* in, void* in_out, int* length, MPI_Datatype* /*type*/) {
+    merge_elements(in, {static_cast<SumAndMaximum*>(in_out), static_cast<std::size_t>(*length)});
 }
 
 struct FusedReduction {
@@ -40,7 +44,7 @@ struct FusedReduction {
     FusedReduction() {
         MPI_Type_contiguous(sizeof(SumAndMaximum), MPI_BYTE, &type);
         MPI_Type_commit(&type);
-        MPI_Op_create(merge_sums_and_maxima, 1, &operation);
+        MPI_Op_create(merge_for_mpi, 1, &operation);
     }
 };
 
@@ -69,7 +73,7 @@ MpiSession::MpiSession() {
     MPI_Init(nullptr, nullptr);
 }
 MpiSession::~MpiSession() {
-    NodeMail::release_memory();
+    NodeMemory::close();
     MPI_Finalize();
 }
 
@@ -88,8 +92,10 @@ void Communicator::reduce(std::span<ExactSum> sums, std::span<double> maxima) co
     elements.assign(std::max(sums.size(), maxima.size()), {});
     for (std::size_t i = 0; i < sums.size(); ++i) elements[i].sum = sums[i];
     for (std::size_t i = 0; i < maxima.size(); ++i) elements[i].maximum = maxima[i];
-    {
-        const ScopedTimer waiting(traffic().waiting_seconds);
+    const ScopedTimer waiting(traffic().waiting_seconds);
+    if (const ConstBytes bytes = std::as_bytes(std::span(elements)); node_board::serves(size_, bytes.size())) {
+        node_board::compare_notices(rank_, bytes, [](const std::byte* others) { merge_elements(others, elements); });
+    } else {
         MPI_Allreduce(MPI_IN_PLACE, elements.data(), static_cast<int>(elements.size()), fused.type, fused.operation,
                       MPI_Comm_f2c(handle_));
     }

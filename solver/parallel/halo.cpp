@@ -14,12 +14,12 @@ constexpr int halo_tag = 1;
 
 enum class Way { pack, unpack };
 
-std::size_t flag_bytes(std::size_t cells) { return (cells + 63) / 64 * 64; }
+std::size_t flag_bytes(std::size_t cells) { return (cells + cache_line - 1) / cache_line * cache_line; }
 
 /// Copies a cell's entry to or from a message, and returns the place after it.
 template <Way way>
 std::byte* copy_entry(const CellArray& array, std::size_t bytes, Index cell, std::byte* place) {
-    std::byte* entry = array.data + cell * bytes;
+    std::byte* entry = array.data + cell * array.stride;
     std::memcpy(way == Way::pack ? place : entry, way == Way::pack ? entry : place, bytes);
     return place + bytes;
 }
@@ -83,10 +83,13 @@ void Halo::take_shared_memory(const Communicator& communicator) {
 
 void Halo::renumber(const Halo& whole, std::span<const Index> place) {
     const auto keep = [&](const std::vector<Index>& all, std::vector<Index>& kept) {
-        kept.clear();
+        kept.resize(all.size());
+        std::size_t size = 0;
         for (const Index cell : all) {
-            if (place[cell] != no_index) kept.push_back(place[cell]);
+            kept[size] = place[cell];
+            size += place[cell] != no_index ? 1 : 0;
         }
+        kept.resize(size);
     };
     for (std::size_t i = 0; i < links_.size(); ++i) {
         keep(whole.links_[i].send, links_[i].send);
@@ -140,7 +143,7 @@ void Halo::unpack(std::size_t link, std::byte* message) const {
     for (const CellArray& array : in_flight_) {
         if (array.wanted) {
             message = copy_wanted_entries<Way::unpack>(array, ghosts, message);
-        } else if (adjoining) {
+        } else if (adjoining && array.stride == array.entry_bytes) {
             std::memcpy(array.data + ghosts.front() * array.entry_bytes, message, ghosts.size() * array.entry_bytes);
             message += ghosts.size() * array.entry_bytes;
         } else {
@@ -166,12 +169,7 @@ bool Halo::collect_mail() const {
 void Halo::finish() const {
     if (!collect_mail() || request_count_ > 0) {
         const ScopedTimer waiting(traffic().waiting_seconds);
-        for (unsigned tries = 1; !collect_mail(); ++tries) {
-            // MPI moves its own messages meanwhile, and yields the core if ranks outnumber cores.
-            int found = 0;
-            if (tries % 64 == 0)
-                MPI_Iprobe(rank_, halo_tag, MPI_Comm_f2c(communicator_handle_), &found, MPI_STATUS_IGNORE);
-        }
+        spin_until([&] { return collect_mail(); });
         MPI_Waitall(std::exchange(request_count_, 0), reinterpret_cast<MPI_Request*>(requests_.data()),
                     MPI_STATUSES_IGNORE);
     }

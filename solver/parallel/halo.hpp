@@ -17,17 +17,24 @@ namespace emberjet {
 /// An array with one entry per cell, of any trivially copyable type.
 struct CellArray {
     std::byte* data;
-    std::size_t entry_bytes;
+    std::size_t stride;       ///< bytes from one entry to the next
+    std::size_t entry_bytes;  ///< without padding, which does not travel
     /// If set, a flag for each cell: the owner sends only the flagged entries, and other ghosts keep what they had.
-    const std::uint8_t* wanted;
+    const std::uint8_t* wanted = nullptr;
 
-    CellArray(void* first, std::size_t bytes_per_cell, const std::uint8_t* flags = nullptr)
-        : data(static_cast<std::byte*>(first)), entry_bytes(bytes_per_cell), wanted(flags) {}
+    CellArray(void* first, std::size_t bytes_per_cell, std::size_t padding_bytes = 0)
+        : data(static_cast<std::byte*>(first)), stride(bytes_per_cell), entry_bytes(bytes_per_cell - padding_bytes) {}
     template <class Entry>
     CellArray(std::vector<Entry>& values) : CellArray(values.data(), sizeof(Entry)) {}
     template <class Entry>
     CellArray(std::span<Entry> values) : CellArray(values.data(), sizeof(Entry)) {}
-    CellArray(Rows& rows) : CellArray(rows.data(), rows.stride() * sizeof(double)) {}
+    CellArray(Rows& rows) : CellArray(rows.data(), rows.stride() * sizeof(double), rows.padding() * sizeof(double)) {}
+
+    CellArray only_where(std::span<const std::uint8_t> flags) const {
+        CellArray part = *this;
+        part.wanted = flags.data();
+        return part;
+    }
 };
 
 /// The cells that this rank shares with one neighbour, in an order that both agree on.

@@ -2,19 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <vector>
 
 #include "parallel/communicator.hpp"
+#include "parallel/node_memory.hpp"
 
 namespace emberjet {
 
 /// Carries ghosts between ranks of one node through memory that they share. The sender packs straight into the
 /// receiver's slot, which spares the two copies and the matching of an MPI message.
-///
-/// Each pair has two slots in each direction, which it uses in turn. Both partners post once and receive once in every
-/// exchange, so a slot has been read by the time that it is written again.
+/// Both partners post once and receive once in every exchange.
 class NodeMail {
 public:
     struct Partner {
@@ -24,8 +22,6 @@ public:
 
     /// Collective over all ranks. There is one room, so mail that was opened earlier stops fitting anything.
     NodeMail(const Communicator& world, std::span<const Partner> partners);
-    /// Collective, before MPI ends.
-    static void release_memory();
 
     /// Whether messages of these sizes can go this way. The partner gets the same answer.
     bool fits(std::size_t partner, std::size_t sent, std::size_t received) const;
@@ -36,15 +32,8 @@ public:
     std::byte* arrived(std::size_t partner) const;
 
 private:
-    /// Two slots of `size` bytes, each starting with a cache line that holds the number of its message.
-    struct Slots {
-        std::byte* first = nullptr;
-        std::size_t size = 0;
-
-        std::byte* of_message(std::uint64_t number) const { return first + number % 2 * size; }
-    };
     struct Channel {
-        Slots in, out;
+        SharedSlots in, out;  ///< whose messages start on their second cache line
         std::uint64_t posted = 0;
     };
 

@@ -4,8 +4,9 @@
 //   mpirun --oversubscribe -n RANKS bench_scaling CASE.toml NETWORKS [KEY=VALUE]...
 //
 // In every hundred steps, ten are recorded. Each rank then replays them alone, and the root takes them on one rank.
-// The ranks' events are finally played against each other over each network. That is seven numbers: the latency,
-// overhead and bandwidth of ghosts and then of other messages, as bench_ping_pong prints them, and the ranks.
+// The ranks' events are finally played against each other over each network. That is eight numbers: the latency,
+// overhead and bandwidth of ghosts and then of other messages, as bench_ping_pong prints them, the ranks, and 1 if they
+// share a node or else 0.
 // Prints a line for each network: the efficiency of stepping, without rebalancing.
 
 #include <fmt/core.h>
@@ -19,6 +20,7 @@
 #include "benchmarks/message_trace.hpp"
 #include "io/case/case_file.hpp"
 #include "io/cgns/load_mesh.hpp"
+#include "parallel/node_board.hpp"
 #include "simulation/simulation.hpp"
 
 namespace {
@@ -30,6 +32,8 @@ using message_trace::Event, message_trace::Mode, message_trace::tape;
 struct Channel {
     double latency = 0, overhead = 0;  ///< on the way, and of each message at each end [s]
     double bandwidth = 0;              ///< of each end [B/s]
+
+    double cost(double bytes) const { return overhead + bytes / bandwidth; }
 };
 
 std::istream& operator>>(std::istream& numbers, Channel& channel) {
@@ -41,6 +45,13 @@ std::istream& operator>>(std::istream& numbers, Channel& channel) {
 struct Network {
     Channel ghosts, others;
     double ranks = 0;
+    bool one_node = false;
+
+    double reduction_seconds(double bytes) const {
+        if (one_node && ranks <= node_board::most_ranks && bytes <= node_board::most_bytes)
+            return ghosts.latency + ranks * ghosts.cost(bytes);
+        return std::ceil(std::log2(ranks)) * (others.latency + 2 * others.cost(bytes));
+    }
 };
 
 /// When the last rank ends.
@@ -54,9 +65,7 @@ double play_together(const std::vector<std::vector<Event>>& events, const Networ
     };
     std::map<std::pair<int, int>, std::deque<Arrival>> arrivals;
     const auto channel = [&](const Event& event) { return event.ghosts ? network.ghosts : network.others; };
-    const auto cost = [&](const Event& event) {
-        return channel(event).overhead + event.bytes / channel(event).bandwidth;
-    };
+    const auto cost = [&](const Event& event) { return channel(event).cost(event.bytes); };
     // Returns whether the rank has come to a collective call or to its end, and not to a message that it must wait for.
     const auto run_on = [&](int rank) {
         for (double& clock = clocks[rank];; ++next[rank]) {
@@ -84,7 +93,7 @@ double play_together(const std::vector<std::vector<Event>>& events, const Networ
         for (int rank = 0; rank < ranks; ++rank) last = std::max(last, clocks[rank] + events[rank][next[rank]++].work);
         const Event& event = events[0][next[0] - 1];
         if (event.kind == Event::end) return last;
-        clocks.assign(ranks, last + std::ceil(std::log2(network.ranks)) * (network.others.latency + 2 * cost(event)));
+        clocks.assign(ranks, last + network.reduction_seconds(event.bytes));
     }
 }
 
@@ -157,7 +166,7 @@ int main(int argc, char** argv) try {
     const std::vector<std::string> words(argv, argv + argc);
     std::vector<Network> networks;
     std::istringstream numbers(words.at(2));
-    for (Network n; numbers >> n.ghosts >> n.others >> n.ranks;) networks.push_back(n);
+    for (Network n; numbers >> n.ghosts >> n.others >> n.ranks >> n.one_node;) networks.push_back(n);
     Case settings = read_case(words[1], {words.begin() + 3, words.end()}).settings;
     settings.partition.rebalance = false;  // times on shared cores would mislead it
     const auto mesh = [&] { return load_mesh(settings.mesh, settings.engine).mesh; };

@@ -109,8 +109,8 @@ def scaling(work: Path, mechanisms: Path) -> None:
             "8, free messages", "8, over a network", "64", "1,024")
     cases: dict[str, list[str]] = {"Vessel, Shell-CTC": [], "Box, inert": [*INERT, box(41, 100), "time.end=0.1 ms"]}
     for name, overrides in cases.items():
-        networks = f"{near} 8 {far} 8 {FREE} 8 {NETWORK} 8 {NETWORK} 64 {NETWORK} 1024"
-        projected = [*on_ranks(2, "bench_scaling", BOMB, f"{far} 2", *overrides),
+        networks = f"{near} 8 1 {far} 8 1 {FREE} 8 1 {NETWORK} 8 0 {NETWORK} 64 0 {NETWORK} 1024 0"
+        projected = [*on_ranks(2, "bench_scaling", BOMB, f"{far} 2 1", *overrides),
                      *on_ranks(8, "bench_scaling", BOMB, networks, *overrides)]
         row(name, *(measured_efficiency(overrides, ranks) for ranks in measured),
             *(f"{100 * float(share):.0f} %" for share in projected))

@@ -3,10 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 
 #include "core/error.hpp"
 #include "parallel/halo.hpp"
+#include "parallel/node_board.hpp"
 
 namespace emberjet {
 namespace {
@@ -19,6 +21,25 @@ TEST(ParallelCommunicator, ReducesSumsAndMaximaTogether) {
     world.reduce({&sum, 1}, maxima);
     EXPECT_EQ(sum.value(), 0.5 * world.size() * (world.size() + 1));
     EXPECT_EQ(maxima, (std::array{world.size() - 1.0, -5.0}));
+}
+
+TEST(ParallelCommunicator, ReductionsStayApartThroughSharedMemoryAndMessages) {
+    const Communicator world = Communicator::world();
+    NodeMemory::open();
+    ASSERT_TRUE(node_board::serves(world.size(), 1));
+    // All ranks draw the same lengths, of which the greater are too long for a notice.
+    std::mt19937 random(11);
+    for (int round = 0; round < 500; ++round) {
+        std::vector<ExactSum> sums(random() % 14);
+        std::vector<double> maxima(1 + random() % 14, -1.0 * ((round + world.rank()) % world.size()) - round);
+        for (Index i = 0; i < count(sums); ++i) sums[i] += 1.0 * (round + i) * (world.rank() + 1);
+        if (world.rank() == round % world.size()) maxima.back() = std::nan("");
+        world.reduce(sums, maxima);
+        for (Index i = 0; i < count(sums); ++i)
+            EXPECT_EQ(sums[i].value(), 0.5 * (round + i) * world.size() * (world.size() + 1));
+        EXPECT_TRUE(std::isnan(maxima.back()));
+        EXPECT_EQ(std::ranges::count(maxima, -round), count(maxima) - 1) << "round " << round;
+    }
 }
 
 TEST(ParallelCommunicator, RoutesRecordsToTheirRanks) {
@@ -53,6 +74,35 @@ TEST(ParallelHalo, FillsGhostsOfSeveralArrays) {
     for (int rank = 0; rank < world.size(); ++rank) {
         EXPECT_EQ(scalars[rank + 1], rank);
         EXPECT_EQ(rows[rank + 1][10], 2 * rank);
+    }
+}
+
+TEST(ParallelHalo, SendsOnlyTheWantedEntries) {
+    const Communicator world = Communicator::world();
+    constexpr Index own = 70;
+    std::vector<HaloLink> links(world.size());
+    for (int rank = 0; rank < world.size(); ++rank) {
+        links[rank].rank = rank;
+        for (Index cell = 0; cell < own; ++cell) {
+            links[rank].send.push_back(cell);
+            links[rank].receive.push_back((rank + 1) * own + cell);
+        }
+    }
+    const auto is_wanted = [](int rank, Index cell) { return cell % (rank + 2) == 0; };
+    std::vector<std::uint8_t> flags(own);
+    for (Index cell = 0; cell < own; ++cell) flags[cell] = is_wanted(world.rank(), cell) ? 1 : 0;
+    Halo halo(world, links);
+    for (const bool shared : {false, true}) {
+        if (shared) halo.take_shared_memory(world);
+        std::vector<int> some(std::size_t(world.size() + 1) * own, -1);
+        for (Index cell = 0; cell < own; ++cell) some[cell] = 100 * world.rank() + cell;
+        std::vector<int> all = some;
+        halo.exchange({CellArray(some).only_where(flags), all});
+        for (Index ghost = own; ghost < count(all); ++ghost) {
+            const Index rank = ghost / own - 1, cell = ghost % own;
+            EXPECT_EQ(all[ghost], 100 * rank + cell);
+            EXPECT_EQ(some[ghost], is_wanted(rank, cell) ? 100 * rank + cell : -1);
+        }
     }
 }
 
