@@ -3,7 +3,7 @@
 //
 //   mpirun --oversubscribe -n RANKS bench_scaling CASE.toml NETWORKS [KEY=VALUE]...
 //
-// In every hundred steps, ten are recorded. Each rank then replays them alone, and the root takes them on one rank.
+// In every hundred steps, eleven are recorded, of which ten count. Each rank then replays them alone, and the root takes them on one rank.
 // The ranks' events are finally played against each other over each network. That is eight numbers: the latency,
 // overhead and bandwidth of ghosts and then of other messages, as bench_ping_pong prints them, the ranks, and 1 if they
 // share a node or else 0.
@@ -117,6 +117,7 @@ public:
         for (int step = 0; step < steps && !simulation.finished(); ++step) {
             simulation.advance();
             tape.note(Event::none, 0, 0, [] {});
+            if (step == 0) tape.events.clear();  // it fills the caches, which a rank with its own core never loses
         }
         tape.note(Event::end, 0, 0, [] {});
         if (events.empty()) events = tape.events;
@@ -160,7 +161,7 @@ std::vector<std::vector<Event>> trace(Simulation& together, std::optional<Simula
 }  // namespace
 
 int main(int argc, char** argv) try {
-    constexpr int period = 100, traced = 10;
+    constexpr int period = 100, traced = 11;
     const MpiSession session;
     const Communicator world = Communicator::world();
     const std::vector<std::string> words(argv, argv + argc);
