@@ -24,7 +24,15 @@ std::byte* copy_entry(const CellArray& array, std::size_t bytes, Index cell, std
     return place + bytes;
 }
 
-/// The same for a list of cells. A constant size lets the copy of a scalar be one instruction.
+/// Calls use(size), with a compile-time constant if the size is one of those listed.
+template <std::size_t first, std::size_t... others, class Use>
+auto with_constant(std::size_t size, Use use) {
+    if (size == first) return use(std::integral_constant<std::size_t, first>());
+    if constexpr (sizeof...(others) > 0) return with_constant<others...>(size, use);
+    return use(size);
+}
+
+/// Copies the listed cells' entries. With a constant size, a short entry takes a few instructions and no call.
 template <Way way>
 std::byte* copy_entries(const CellArray array, std::span<const Index> cells, std::byte* const message) {
     const auto with_size = [=](auto bytes) {
@@ -33,18 +41,7 @@ std::byte* copy_entries(const CellArray array, std::span<const Index> cells, std
         for (const Index cell : cells) next = copy_entry<way>(array, bytes, cell, next);
         return next;
     };
-    switch (array.entry_bytes) {
-        case 4:
-            return with_size(std::integral_constant<std::size_t, 4>());
-        case 8:
-            return with_size(std::integral_constant<std::size_t, 8>());
-        case 24:
-            return with_size(std::integral_constant<std::size_t, 24>());
-        case 32:
-            return with_size(std::integral_constant<std::size_t, 32>());
-        default:
-            return with_size(array.entry_bytes);
-    }
+    return with_constant<4, 8, 24, 32, 64, 96, 160>(array.entry_bytes, with_size);
 }
 
 /// The same for an array of which only some entries are wanted. Their flags go first, and fill whole cache lines.

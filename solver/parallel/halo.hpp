@@ -18,12 +18,12 @@ namespace emberjet {
 struct CellArray {
     std::byte* data;
     std::size_t stride;       ///< bytes from one entry to the next
-    std::size_t entry_bytes;  ///< without padding, which does not travel
+    std::size_t entry_bytes;  ///< that travel: padding stays behind, in steps that keep entries aligned
     /// If set, a flag for each cell: the owner sends only the flagged entries, and other ghosts keep what they had.
     const std::uint8_t* wanted = nullptr;
 
     CellArray(void* first, std::size_t bytes_per_cell, std::size_t padding_bytes = 0)
-        : data(static_cast<std::byte*>(first)), stride(bytes_per_cell), entry_bytes(bytes_per_cell - padding_bytes) {}
+        : data(static_cast<std::byte*>(first)), stride(bytes_per_cell), entry_bytes(bytes_per_cell - padding_bytes / 32 * 32) {}
     template <class Entry>
     CellArray(std::vector<Entry>& values) : CellArray(values.data(), sizeof(Entry)) {}
     template <class Entry>
