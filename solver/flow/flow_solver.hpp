@@ -37,6 +37,7 @@ public:
     FlowTotals& totals() { return totals_; }
     const FlowTotals& totals() const { return totals_; }
     const BoundaryConditions& boundaries() const { return boundaries_; }
+    const Transport& transport() const { return transport_; }
 
 private:
     void take_in(const GasSource& source, GasState& gas) const;

@@ -14,7 +14,10 @@ namespace emberjet {
 /// A cell's extra work in the phases at whose ends ranks wait for each other, in units of one cell's flow.
 struct ExtraWork {
     double parcels = 0;
-    double vapour = 0;  ///< carrying species, implicit diffusion, and reactions
+    double vapour = 0;  ///< carrying species, and reactions
+    double implicit = 0;  ///< the part of the transport that needs iterations
+
+    double total() const { return parcels + vapour + implicit; }
 };
 
 /// For each cell in file order; empty for none. METIS balances each kind and the cell count separately; the other

@@ -106,7 +106,7 @@ std::vector<idx_t> metis_weights(std::span<const Index> file_cell, std::span<con
     constexpr double least_extra_share = 0.1;
     const double cells = count(extra);
     std::vector<std::vector<double>> loads{std::vector<double>(extra.size(), 1)};
-    for (const auto kind : {&ExtraWork::parcels, &ExtraWork::vapour}) {
+    for (const auto kind : {&ExtraWork::parcels, &ExtraWork::vapour, &ExtraWork::implicit}) {
         std::vector<double> load(extra.size());
         std::ranges::transform(extra, load.begin(), kind);
         if (std::accumulate(load.begin(), load.end(), 0.0) > least_extra_share * cells &&
@@ -136,7 +136,7 @@ std::vector<int> cut_with_metis(const NumberedMesh& whole, std::span<const Extra
 
     std::vector<idx_t> whole_weights = metis_weights(file_cell, extra, ranks), part_of(file_cell.size());
     idx_t cells = count(file_cell), constraints = count(whole_weights) / cells, parts = ranks, cut_faces = 0;
-    real_t imbalances[] = {1.005F, 1.01F, 1.01F};
+    real_t imbalances[] = {1.005F, 1.01F, 1.01F, 1.01F};
     idx_t options[METIS_NOPTIONS];
     METIS_SetDefaultOptions(options);
     options[METIS_OPTION_SEED] = 1;
@@ -178,14 +178,14 @@ std::vector<int> partition_cells(const NumberedMesh& whole, int ranks, const Par
     std::vector<ExtraWork> extra = cell_weights ? cell_weights(whole.mesh, geometry) : std::vector<ExtraWork>();
     if (extra.empty()) extra.resize(cells);
     const auto is_valid = [](const ExtraWork& work) {
-        return work.parcels >= 0 && work.vapour >= 0 && std::isfinite(work.parcels + work.vapour);
+        return work.parcels >= 0 && work.vapour >= 0 && work.implicit >= 0 && std::isfinite(work.total());
     };
     if (count(extra) != cells || !std::ranges::all_of(extra, is_valid)) {
         throw RunError("the partition needs a finite weight for each cell, none negative");
     }
     std::vector<double> weights(cells);
     std::ranges::transform(extra, weights.begin(),
-                           [](const ExtraWork& work) { return 1 + work.parcels + work.vapour; });
+                           [](const ExtraWork& work) { return 1 + work.total(); });
     if (geometric) return cut_in_order(geometric_order(whole, geometry.centre, settings), weights, ranks);
     geometry = CellGeometry();
     if (settings.method == PartitionMethod::simple) return cut_in_order(first_indices(cells), weights, ranks);

@@ -24,6 +24,9 @@ public:
     /// The greatest sum of a cell's inflows and conductances over its mass; 0 if there is nothing to solve.
     double stiffness() const { return stiffness_; }
 
+    /// The own cells that take part.
+    std::span<const Index> cells() const { return std::span(rows_).first(matrix_.cells.size()); }
+
     /// Collective.
     void solve(const Carried& carried, bool with_fractions);
     /// The rows phi and y of a cell or ghost that takes part.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "parallel/traffic.hpp"
+
 namespace emberjet {
 namespace {
 
@@ -82,6 +84,8 @@ void Transport::advance(std::span<const BoundaryFace> boundary, std::span<double
             static_cast<float>(motion_.dt * std::max(rates.first, rates.second));
     }
     sweep_all(boundary, mass, carried);
+    implicit_seconds_ = 0;
+    const WorkTimer timer(implicit_seconds_);
     solve_implicit(mass, carried);
 }
 

@@ -44,6 +44,9 @@ public:
     /// The greatest share of its gas that any cell passed on.
     double courant_number() const { return courant_number_; }
     double stiffness() const { return stiff_.stiffness(); }
+    /// The own cells that needed the implicit part in the last step, and the time that it took.
+    std::span<const Index> implicit_cells() const { return stiff_.cells(); }
+    double implicit_seconds() const { return implicit_seconds_; }
 
     /// A boundary face that anything could cross in the last step.
     struct OpenFace {
@@ -80,6 +83,7 @@ private:
     Motion motion_;
     Workspace::Array<FaceSums> sums_;
     double courant_number_ = 0;
+    double implicit_seconds_ = 0;
     bool mixed_ = false;  ///< fractions vary somewhere on this rank
 
     // For each slot.

@@ -10,10 +10,12 @@ namespace emberjet {
 namespace {
 
 /// Each own cell's share of what this rank measured, which is given in units of one cell's flow.
-std::vector<ExtraWork> measured_work(const Models& models, double spray, double chemistry) {
+std::vector<ExtraWork> measured_work(const Models& models, double spray, double chemistry, double implicit) {
     std::vector<ExtraWork> work(models.mesh.own_cells);
     const std::span<const Parcel> parcels = models.spray.parcels();
     for (const Parcel& parcel : parcels) work[parcel.cell].parcels += spray / count(parcels);
+    const std::span<const Index> implicit_cells = models.flow.transport().implicit_cells();
+    for (const Index cell : implicit_cells) work[cell].implicit = implicit / count(implicit_cells);
     const auto reacts = [](double rate) { return rate != 0; };
     const std::span<const double> rates = std::span(models.gas.heat_release_rate).first(work.size());
     const auto reacting = static_cast<double>(std::ranges::count_if(rates, reacts));
@@ -31,7 +33,7 @@ CellWeights gather_weights(const SubMesh& mesh, std::span<const ExtraWork> work)
     };
     std::vector<std::vector<Weight>> outboxes(mesh.communicator.size());
     for (Index cell = 0; cell < mesh.own_cells; ++cell) {
-        if (work[cell].parcels + work[cell].vapour > 0) outboxes[0].push_back({mesh.file_cell[cell], work[cell]});
+        if (work[cell].total() > 0) outboxes[0].push_back({mesh.file_cell[cell], work[cell]});
     }
     return [inboxes = mesh.communicator.route(outboxes)](const Mesh& whole, const CellGeometry& /*geometry*/) {
         std::vector<ExtraWork> weights(whole.cells());
@@ -48,26 +50,30 @@ std::optional<CellWeights> LoadBalance::check(const Models& models, const PhaseT
                                               double steps_left) {
     const Communicator& ranks = models.mesh.communicator;
     const PhaseTimes before = std::exchange(last_times_, times);
-    const std::array mine{times.flow - before.flow, times.spray - before.spray,
-                          chemistry_is_shared ? 0 : times.chemistry - before.chemistry};
-    std::array<ExactSum, 3> sums;
-    for (int phase = 0; phase < 3; ++phase) sums[phase] += mine[phase];
-    std::array slowest{mine[0], mine[1], mine[2], partition_seconds_};
+    const double implicit = times.implicit_transport - before.implicit_transport;
+    const std::array mine{times.flow - before.flow - implicit, times.spray - before.spray,
+                          chemistry_is_shared ? 0 : times.chemistry - before.chemistry, implicit};
+    constexpr int phases = mine.size();
+    std::array<ExactSum, phases> sums;
+    for (int phase = 0; phase < phases; ++phase) sums[phase] += mine[phase];
+    std::array slowest{mine[0], mine[1], mine[2], mine[3], partition_seconds_};
     ranks.reduce(sums, slowest);
 
     // Ranks meet after each phase, so each phase takes as long as on its slowest rank.
     double taken = 0, lost = 0;
-    for (int phase = 0; phase < 3; ++phase) {
+    for (int phase = 0; phase < phases; ++phase) {
         taken += slowest[phase];
         lost += slowest[phase] - sums[phase].value() / ranks.size();
     }
+    const bool balanced = lost < 0.08 * taken;
+    if (std::exchange(on_trial_, false)) patience_ = balanced ? least_patience : 2 * patience_;
     lost_seconds_ += lost;
-    const double cost = patience_ * slowest[3];
-    if (lost < 0.08 * taken || lost_seconds_ < cost || lost * steps_left / steps_between_checks < cost) return {};
-    patience_ *= 2;
+    const double cost = patience_ * slowest.back();
+    if (balanced || lost_seconds_ < cost || lost * steps_left / steps_between_checks < cost) return {};
+    on_trial_ = true;
     lost_seconds_ = 0;
     const double cell_seconds = sums[0].value() / models.mesh.total_cells;
-    return gather_weights(models.mesh, measured_work(models, mine[1] / cell_seconds, mine[2] / cell_seconds));
+    return gather_weights(models.mesh, measured_work(models, mine[1] / cell_seconds, mine[2] / cell_seconds, implicit / cell_seconds));
 }
 
 }  // namespace emberjet

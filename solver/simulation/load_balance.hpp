@@ -22,10 +22,14 @@ public:
                                      double steps_left);
 
 private:
+    static constexpr double least_patience = 2;
+
     PhaseTimes last_times_;
     double partition_seconds_ = 0;
     double lost_seconds_ = 0;  ///< to imbalance, since the last partition
-    double patience_ = 2;      ///< doubles at each partition, so that an imbalance without a cure costs little
+    /// Doubles after each partition that cures nothing, so that an imbalance without a cure costs little.
+    double patience_ = least_patience;
+    bool on_trial_ = false;  ///< the partition is new since the last check
 };
 
 }  // namespace emberjet

@@ -112,6 +112,7 @@ void Simulation::advance() {
     if (models.piston) timed(run.times.flow, [&] { models.piston->move(models.mesh, now.time, next.time); });
     timed(run.times.spray, [&] { models.spray.advance(models.gas, now.step, now.time, next.dt, models.sources); });
     timed(run.times.flow, [&] { models.flow.advance(models.gas, models.sources, next.dt); });
+    run.times.implicit_transport += models.flow.transport().implicit_seconds();
     timed(run.times.chemistry, [&] { models.combustion.advance(models.gas, next.dt); });
     run.clock = next;
     timed(run.times.diagnostics, [&] { run.observe(true); });

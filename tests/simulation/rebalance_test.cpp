@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "core/error.hpp"
@@ -90,6 +91,31 @@ TEST(ParallelRebalance, IsAskedForOnlyWhenItRepaysItsCost) {
     EXPECT_FALSE(asks(1, 0.1, 1000));
     EXPECT_FALSE(asks(9, 100, 1000));
     EXPECT_FALSE(asks(9, 0.1, 1));
+}
+
+TEST(ParallelRebalance, BacksOffOnlyWhileItCuresNothing) {
+    const Communicator world = Communicator::world();
+    if (world.size() == 1) GTEST_SKIP() << "one rank is always balanced";
+    const Case settings = burning_spray(false);
+    const Gases gases(settings);
+    const Models models(test_meshes::generated(world, settings.mesh), settings, gases);
+    const auto partitions_in_128_checks = [&](bool cures) {
+        LoadBalance balance;
+        balance.partition_seconds() = 1;
+        PhaseTimes times;
+        int partitions = 0;
+        for (int check = 0, fresh = 0; check < 128; ++check) {
+            // The implicit part loses more than two partitions' time between checks.
+            const double implicit = world.is_root() && !(cures && fresh != 0) ? 5 : 0;
+            times.implicit_transport += implicit;
+            times.flow += 10 + implicit;
+            fresh = balance.check(models, times, false, 1e6) ? 1 : 0;
+            partitions += fresh;
+        }
+        return partitions;
+    };
+    EXPECT_EQ(partitions_in_128_checks(true), 64);
+    EXPECT_THAT(partitions_in_128_checks(false), testing::AllOf(testing::Gt(3), testing::Lt(10)));
 }
 
 }  // namespace
