@@ -67,10 +67,10 @@ class HostedScript:
         specification = importlib.util.spec_from_file_location("catalyst_script_" + name, file)
         assert specification and specification.loader
         self.module = sys.modules[specification.name] = importlib.util.module_from_spec(specification)
-        sys.path.append(str(file.parent))
         sys.argv = [str(file), *catalyst.get_args()]
         others = set(simple.GetExtractors())
         import emberjet
+        sys.path.insert(sys.path.index(pipelines_folder), str(file.parent))  # its own modules before the shipped ones
         emberjet.loading = emberjet.Script(output / "images" / name, output / "extracts" / name)
         specification.loader.exec_module(self.module)
         self.call("catalyst_initialize")

@@ -6,7 +6,7 @@ import numpy as np
 from paraview import simple
 
 from emberjet.data import Vessel, reading, vectors
-from emberjet.figure import Figure, Panel, figure_arguments, temperature_scale
+from emberjet.figure import FLAME, LIQUID, Figure, Panel, figure_arguments, peak_temperature_caption, temperature_scale
 
 parser = figure_arguments()
 parser.add_flame_temperature()
@@ -24,7 +24,7 @@ figure.colour_bar(scale)
 
 side = figure.plane_panel((90, 100, 660, 570))
 side.show(vessel.section(), scale)
-side.show(parcels, (0.55, 0.85, 1.0), point_size=2)
+side.show(parcels, LIQUID, point_size=2)
 
 # In a whole cylinder the injector may be off the axis.
 aside = np.zeros(3) if vessel.copies > 1 else vectors("mesh_bounds").mean(axis=0) - vessel.origin
@@ -36,10 +36,9 @@ floor = simple.Disk(registrationName=f"{vessel.name} bore", InnerRadius=0, Outer
 floor.GetClientSideObject().SetCenter(centre)
 floor.GetClientSideObject().SetNormal(vessel.axis)
 above.show(floor, (0.13, 0.13, 0.17), forward=-1)
-above.show(vessel.surface("temperature", arguments.flame_temperature), (1.0, 0.56, 0.16), lit=True)
-above.show(parcels, (0.55, 0.85, 1.0), point_size=2)
+above.show(vessel.surface("temperature", arguments.flame_temperature), FLAME, lit=True)
+above.show(parcels, LIQUID, point_size=2)
 
 
 def catalyst_execute(info: Any) -> None:
-    figure.save(info, f"{1e-5 * (reading('pressure') or 0):.1f} bar     "
-                      f"Peak temperature {reading('temperature_max') or 0:.0f} K")
+    figure.save(info, f"{1e-5 * (reading('pressure') or 0):.1f} bar     {peak_temperature_caption()}")

@@ -3,8 +3,8 @@
 from paraview import simple
 
 import emberjet
-from emberjet.data import Vessel, particles
-from emberjet.figure import Arguments
+from emberjet.arguments import Arguments
+from emberjet.data import VAPOUR_EDGE, Vessel, particles
 
 parser = Arguments()
 parser.add_flame_temperature()
@@ -16,7 +16,7 @@ emberjet.loading.fields.clear()
 
 for name, source in {"slice": vessel.section(),
                      "flame": vessel.surface("temperature", arguments.flame_temperature),
-                     "vapour": vessel.surface("mixture_fraction", 0.001),
+                     "vapour": vessel.surface("mixture_fraction", VAPOUR_EDGE),
                      "parcels": particles}.items():
     owned = vessel.filter(simple.RemoveGhostInformation, name + " extract", source)
     extractor = simple.CreateExtractor("VTP", owned, registrationName=f"{vessel.name} {name}")

@@ -5,8 +5,10 @@ With --species: the cool flame (CH2O) and the hot flame (OH), or any other two s
 
 from typing import Any
 
-from emberjet.data import Vessel, reading, species_field
-from emberjet.figure import BAR, PLOT, ColourScale, Figure, figure_arguments, positive, temperature_scale
+from emberjet.arguments import positive
+from emberjet.data import Vessel, species_field
+from emberjet.figure import (BAR, PLOT, ColourScale, Figure, figure_arguments, peak_temperature_caption,
+                             temperature_scale)
 
 parser = figure_arguments(smooth=False)
 parser.add_argument("--species", nargs="*", metavar="NAME")
@@ -43,4 +45,4 @@ figure.panels[-1].mark("lift_off_length", "Lift-off")
 
 
 def catalyst_execute(info: Any) -> None:
-    figure.save(info, f"Peak temperature {reading('temperature_max') or 0:.0f} K")
+    figure.save(info, peak_temperature_caption())

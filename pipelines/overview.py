@@ -5,7 +5,7 @@ from typing import Any
 from paraview import simple
 
 from emberjet.data import Vessel, reading
-from emberjet.figure import Figure, figure_arguments, temperature_scale
+from emberjet.figure import FLAME, LIQUID, Figure, figure_arguments, peak_temperature_caption, temperature_scale
 
 parser = figure_arguments()
 parser.add_flame_temperature()
@@ -21,11 +21,11 @@ surface = f", flame surface at {arguments.flame_temperature:g} K" if reading("re
 figure = Figure(f"Temperature{surface} and parcels", vessel, arguments)
 panel = figure.plane_panel((90, 90, 1240, 580), tilt=(-16, 18) if reading("reacting") else (0, 0))
 panel.show(vessel.section(), scale)
-panel.show(flame, (1.0, 0.56, 0.16), lit=True)
-panel.show(vessel.parcels(), (0.55, 0.85, 1.0))
+panel.show(flame, FLAME, lit=True)
+panel.show(vessel.parcels(), LIQUID)
 panel.mark("lift_off_length", "Lift-off")
 figure.colour_bar(scale)
 
 
 def catalyst_execute(info: Any) -> None:
-    figure.save(info, f"Peak temperature {reading('temperature_max') or 0:.0f} K")
+    figure.save(info, peak_temperature_caption())

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from emberjet.data import Vessel, reading
+from emberjet.data import VAPOUR_EDGE, Vessel, reading
 from emberjet.figure import ColourScale, Figure, figure_arguments
-
-VAPOUR_EDGE = 0.001  # the Engine Combustion Network's threshold of mixture fraction
 
 arguments = figure_arguments().read()
 hole = 1e6 * (reading("hole_diameters") or 1e-4)

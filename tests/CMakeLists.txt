@@ -10,11 +10,8 @@ set(mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OM
                     OMPI_MCA_mpi_yield_when_idle=1)
 
 # One program per library. Suites named Parallel* run on four ranks as well as on one.
-foreach(folder core parallel mesh numerics thermo flow spray combustion simulation io)
+foreach(folder core parallel mesh thermo flow spray combustion simulation io)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    continue()
-  endif()
   add_executable(test_${folder} ${sources})
   target_link_libraries(test_${folder} PRIVATE test_main emberjet_${folder})
   target_compile_options(test_${folder} PRIVATE -O1)
@@ -37,9 +34,12 @@ foreach(source ${benchmarks})
 endforeach()
 
 # The program as users call it: one test per Python file.
-find_program(EMBERJET_TEST_PYTHON python3 HINTS /usr/bin DOC "A Python with pytest, numpy, h5py and Pillow")
-file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py adaptor/test_*.py validation/test_*.py)
-foreach(script ${scripts})
+find_program(EMBERJET_TEST_PYTHON python3 HINTS /usr/bin DOC "A Python with pytest, numpy, h5py, matplotlib and Pillow")
+file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py validation/test_*.py)
+if(TARGET catalyst_adaptor)
+  file(GLOB adaptor_scripts CONFIGURE_DEPENDS adaptor/test_*.py)
+endif()
+foreach(script ${scripts} ${adaptor_scripts})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name} COMMAND ${EMBERJET_TEST_PYTHON} -m pytest -q -ra ${script})
   set_tests_properties(${name} PROPERTIES PROCESSORS 2 TIMEOUT 900

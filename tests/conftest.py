@@ -7,9 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
-SOURCE = Path(__file__).resolve().parent.parent
-PROGRAM = Path(os.environ.get("EMBERJET_BUILD", SOURCE / "build")) / "bin/emberjet"
+import runs
 
 
 def assert_closed(summary):
@@ -19,11 +17,8 @@ def assert_closed(summary):
 
 
 class Emberjet:
-    source = SOURCE
-
-    def command(self, *arguments, ranks=1):
-        launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
-        return [*launcher, str(PROGRAM), *map(str, arguments)]
+    source = runs.SOURCE
+    command = staticmethod(runs.command)
 
     def __call__(self, *arguments, ranks=1, expect=0, timeout=600, **options):
         """Runs the program and asserts its exit code."""
@@ -34,8 +29,7 @@ class Emberjet:
 
     def run(self, case, output, *arguments, overrides=(), **options):
         """Runs a case and returns its summary."""
-        settings = [word for override in overrides for word in ("--set", override)]
-        self("run", case, "--output", output, *settings, *arguments, **options)
+        self("run", case, "--output", output, *runs.settings(overrides), *arguments, **options)
         return json.loads((Path(output) / "summary.json").read_text())
 
     def history(self, output):
@@ -58,3 +52,9 @@ def outside_data():
     if "EMBERJET_TEST_DATA" not in os.environ:
         pytest.skip("EMBERJET_TEST_DATA is not set")
     return Path(os.environ["EMBERJET_TEST_DATA"])
+
+
+@pytest.fixture
+def paraview():
+    if not runs.ADAPTOR.exists():
+        pytest.skip("this build has no ParaView")

@@ -19,6 +19,8 @@ grid = simple.FindSource("grid")
 particles = simple.FindSource("particles")
 _grid_data = grid.GetClientSideObject().GetOutputDataObject(0)
 
+VAPOUR_EDGE = 0.001  # the Engine Combustion Network's threshold of mixture fraction
+
 
 def reading(name: str) -> Optional[float]:
     """A column of the current history row, or a number that describes the case; None if it does not exist (yet)."""

@@ -7,11 +7,11 @@ given on a page of 1280 x 720, and scaled to the size asked for.
 import argparse
 import math
 import re
-from typing import Any, NoReturn, Optional, Sequence, Union
+from typing import Any, Optional, Sequence, Union
 
 import numpy as np
 from numpy.typing import NDArray
-from paraview import catalyst, servermanager, simple
+from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkLookupTable, vtkUnsignedCharArray
 from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
@@ -20,6 +20,7 @@ from vtkmodules.vtkRenderingCore import (VTK_SCALAR_MODE_USE_CELL_FIELD_DATA, VT
                                          vtkActor, vtkPolyDataMapper)
 
 import emberjet
+from emberjet.arguments import Arguments, positive
 from emberjet.canvas import INK, Canvas, Colour, Point
 from emberjet.data import Source, Vector, Vessel, reading
 
@@ -30,28 +31,8 @@ PAGE = (1280, 720)
 PLOT: Box = (90, 100, 1240, 560)
 BAR: Box = (390, 660, 940, 678)
 MARKER = (0.0, 0.62, 0.85)
-
-
-class Arguments(argparse.ArgumentParser):
-    """The `args` of a [[catalyst]] table."""
-
-    def __init__(self) -> None:
-        super().__init__(prog=emberjet.loading.images.name, add_help=False)
-
-    def error(self, message: str) -> NoReturn:
-        raise ValueError(f"args: {message}\n{self.format_usage().strip()}")
-
-    def add_flame_temperature(self) -> None:
-        self.add_argument("--flame-temperature", type=positive, default=1800, metavar="K")
-
-    def read(self) -> argparse.Namespace:
-        return self.parse_args([word for argument in catalyst.get_args() for word in argument.split()])
-
-
-def positive(text: str) -> float:
-    if not 0 < float(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"{text} is not above 0")
-    return float(text)
+FLAME = (1.0, 0.56, 0.16)
+LIQUID = (0.55, 0.85, 1.0)
 
 
 def _image_size(text: str) -> tuple[int, int]:
@@ -69,6 +50,10 @@ def figure_arguments(smooth: bool = True, ranged: bool = True) -> Arguments:
         parser.add_argument("--range", type=positive, nargs=2, metavar=("LOW", "HIGH"))
     parser.add_argument("--smooth", action=argparse.BooleanOptionalAction, default=smooth)
     return parser
+
+
+def peak_temperature_caption() -> str:
+    return f"Peak temperature {reading('temperature_max') or 0:.0f} K"
 
 
 def round_numbers(span: Span, most: float) -> list[float]:

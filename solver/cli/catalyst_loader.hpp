@@ -5,7 +5,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -33,9 +32,6 @@ enum class Frames : std::uint8_t {
     due,  ///< the scripts whose schedule names this step
     all,  ///< every script: for step 0, the run's last step (not an early stop) and a replay
 };
-
-/// Throws InputError if a script is missing, or if there are scripts and this build has no ParaView. Loads nothing.
-void check_catalyst_scripts(std::span<const CatalystScript> scripts);
 
 /// In-situ visualisation of one run. With no scripts and no Live it loads nothing and does nothing.
 /// All calls are collective. A process can have only one that loads ParaView, and it must end before MPI does.

@@ -11,6 +11,7 @@
 #include "core/constants.hpp"
 #include "flow/boundaries.hpp"
 #include "io/output/case_values.hpp"
+#include "mesh/periodic.hpp"
 #include "mesh/point_text.hpp"
 #include "spray/schedule.hpp"
 
@@ -38,12 +39,9 @@ void print_mesh(const SubMesh& mesh, const Case& settings) {
     if (mesh.symmetry.copies > 1)
         print_entry("", fmt::format("{:.5g} degrees of the whole vessel", 360 / mesh.symmetry.copies));
     const std::vector<BoundarySettings> boundaries = boundaries_by_patch(mesh, settings.flow);
-    const bool is_sector = settings.mesh.generated() && settings.mesh.shape == MeshShape::sector;
     for (std::size_t i = 0; i < boundaries.size(); ++i) {
         const std::string& name = mesh.patch_names[i];
-        const auto joins = [&](const PeriodicSettings& pair) { return pair.first == name || pair.second == name; };
-        const bool is_periodic =
-            std::ranges::any_of(settings.mesh.periodic, joins) || (is_sector && (name == "front" || name == "back"));
+        const bool is_periodic = is_periodic_patch(settings.mesh, name);
         print_entry(i == 0 ? "Patches" : "", name + ": " + (is_periodic ? "periodic" : boundary_text(boundaries[i])));
     }
 }

@@ -19,15 +19,6 @@ void check_ignite_option(const char* name, double value, double lowest, double h
         fmt::format("{0} is {1:g}{2}; it must be from {3:g} to {4:g}{2}", name, value, unit, lowest, highest));
 }
 
-int find_ignite_species(const Mechanism& mechanism, const std::string& name, const IgniteOptions& options) {
-    if (const std::optional<int> found = find_species(mechanism.species, name)) return *found;
-    std::vector<std::string> names;
-    names.reserve(mechanism.species.size());
-    for (const Species& species : mechanism.species) names.push_back(species.name);
-    throw InputError(fmt::format("{} has no species '{}'; the nearest is '{}'", options.mechanism.string(), name,
-                                 nearest_name(name, names)));
-}
-
 }  // namespace
 
 void ignite_command(const IgniteOptions& options) {
@@ -35,18 +26,16 @@ void ignite_command(const IgniteOptions& options) {
     check_ignite_option("--temperature", options.temperature, 250, 4000, " K");
     check_ignite_option("--pressure", options.pressure, 100, 1e9, " Pa");
     const Mechanism mechanism = read_mechanism(options.mechanism, options.thermo);
-    const int fuel = find_ignite_species(mechanism, options.fuel, options);
-    const Formula& atoms = mechanism.species[fuel].atoms;
-    const double o2_per_fuel = oxygen_demand(atoms) / 2 + atom_count(atoms, "S");
+    const int fuel = require_species(mechanism.species, options.fuel, options.mechanism.string());
+    const double o2_per_fuel = oxygen_demand(mechanism.species[fuel].atoms) / 2;
     if (o2_per_fuel <= 0) throw InputError(fmt::format("--fuel {} does not burn in oxygen", options.fuel));
 
     std::vector<Species> gases = mechanism.species;
     const int nitrogen = find_species(gases, "N2").value_or(count(gases));
-    if (const std::optional<Species> inert = builtin_species("N2"); inert && nitrogen == count(gases))
-        gases.push_back(*inert);
+    if (nitrogen == count(gases)) gases.push_back(builtin_species("N2").value());
     std::vector<double> moles(gases.size());
     moles[fuel] = options.equivalence_ratio / o2_per_fuel;
-    moles[find_ignite_species(mechanism, "O2", options)] = 1;
+    moles[require_species(mechanism.species, "O2", options.mechanism.string())] = 1;
     moles[nitrogen] = 3.76;
     const Ignition ignition = ignite(mechanism, gases, moles, options.temperature, options.pressure);
 

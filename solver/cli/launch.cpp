@@ -41,14 +41,15 @@ void leave_if_others_do_not_follow(const Communicator& ranks, const std::excepti
     }).detach();
 }
 
-}  // namespace
-
+/// Whether this is the only process or the first that a launcher started. Needs no MPI.
 bool is_first_process() {
     for (const char* variable : {"PMIX_RANK", "PMI_RANK"}) {
         if (const char* rank = std::getenv(variable)) return std::string_view(rank) == "0";
     }
     return true;
 }
+
+}  // namespace
 
 int launch_serial(const std::function<int()>& command) {
     try {

@@ -23,21 +23,15 @@ namespace {
 using MeshJson = nlohmann::ordered_json;
 
 CgnsMesh mesh_of_case(const CaseFile& file) {
-    try {
-        return load_mesh(file.settings.mesh, file.settings.engine);
-    } catch (const InputError& error) {
-        throw file.locate(error);
-    }
+    return file.locating([&] { return load_mesh(file.settings.mesh, file.settings.engine); });
 }
 
 double scale_option(const std::string& text) {
-    try {
+    return within("--scale", [&] {
         const double scale = parse_quantity(text, "m");
         if (scale <= 0) throw InputError("the length of the file's unit must be positive");
         return scale;
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("--scale: {}", error.what()));
-    }
+    });
 }
 
 CgnsMesh mesh_to_describe(const MeshInfoOptions& options) {

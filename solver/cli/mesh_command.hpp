@@ -22,7 +22,7 @@ struct MeshExportOptions {
     std::vector<std::string> overrides;  ///< KEY=VALUE
 };
 
-// Both are serial and need no MPI. They return the exit code, or throw InputError.
+// Both are serial and need no MPI. They return the exit code, or throw InputError or, if a write fails, RunError.
 int mesh_info_command(const MeshInfoOptions& options);
 int mesh_export_command(const MeshExportOptions& options);
 

@@ -25,8 +25,8 @@ int new_command(const NewOptions& options) {
     namespace fs = std::filesystem;
     const std::vector<std::string> names = shipped_cases();
     if (std::ranges::count(names, options.from) == 0) {
-        throw InputError(fmt::format("there is no shipped case \"{}\"; did you mean \"{}\"? The cases are: {}",
-                                     options.from, nearest_name(options.from, names), fmt::join(names, ", ")));
+        throw InputError(
+            fmt::format("there is no shipped case \"{}\"; {}", options.from, offer_choices(options.from, names)));
     }
     try {
         if (fs::exists(options.folder) && !(fs::is_directory(options.folder) && fs::is_empty(options.folder))) {

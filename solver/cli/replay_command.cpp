@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/catalyst_files.hpp"
 #include "cli/catalyst_loader.hpp"
 #include "cli/console.hpp"
 #include "cli/run_setup.hpp"
@@ -19,7 +20,7 @@ int replay_command(const Communicator& communicator, const ReplayOptions& option
         {.script = names_a_file(options.script) ? std::filesystem::absolute(options.script).string() : options.script,
          .every = 1,
          .args = options.args}};
-    communicator.share_errors([&] { check_catalyst_scripts(scripts); });
+    communicator.share_errors([&] { locate_scripts(scripts); });
 
     // The run's own scripts are not used, so they may have moved since.
     const CaseFile case_file =
@@ -29,9 +30,7 @@ int replay_command(const Communicator& communicator, const ReplayOptions& option
 
     const std::filesystem::path output = options.output.empty() ? options.folder / output_name::replay : options.output;
     Catalyst catalyst(communicator, {.scripts = scripts, .output = output, .replay = true}, *simulation);
-    communicator.share_errors([&] {
-        if (communicator.is_root()) std::filesystem::create_directories(output);
-    });
+    communicator.on_root([&] { std::filesystem::create_directories(output); });
     catalyst.observe(*simulation, Frames::all);
     catalyst.finish();
     Console(communicator)

@@ -11,7 +11,7 @@ struct ReportOptions {
     std::filesystem::path output;
 };
 
-/// `emberjet report`. Needs no MPI. Throws InputError.
+/// `emberjet report`. Needs no MPI. Throws InputError or, if the write fails, RunError.
 int report_command(const ReportOptions& options);
 
 }  // namespace emberjet

@@ -72,14 +72,6 @@ CheckpointNotes resume(Simulation& simulation, const CheckpointNotes& now, const
     return notes;
 }
 
-Catalyst load_scripts(CatalystSettings settings, const Simulation& simulation, const CaseFile& case_file) {
-    try {
-        return {simulation.mesh().communicator, std::move(settings), simulation};
-    } catch (const InputError& error) {
-        throw case_file.locate(error);
-    }
-}
-
 /// Leaves a summary from a rank that cannot reach the others, because they are stuck in a script.
 void write_summary_alone(const Simulation& simulation, const std::string& traceback, const JobClock& clock,
                          const std::filesystem::path& folder) {
@@ -101,8 +93,7 @@ void write_summary_alone(const Simulation& simulation, const std::string& traceb
 void write_summary_and_report(const Communicator& communicator, const Summary& summary,
                               const std::filesystem::path& folder) {
     try {
-        communicator.share_errors([&] {
-            if (!communicator.is_root()) return;
+        communicator.on_root([&] {
             write_summary(summary, folder / output_name::summary);
             write_report({folder}, folder / output_name::report);
         });
@@ -144,12 +135,11 @@ int run_command(const Communicator& communicator, const RunOptions& options) {
     const auto before_abort = [&](const std::string& traceback) {
         if (folder_is_ready) write_summary_alone(*simulation, traceback, clock, folder);
     };
-    Catalyst catalyst =
-        load_scripts({case_file.catalyst, folder, options.live, before_abort, [] { return stop_signal() != 0; }},
-                     *simulation, case_file);
+    const CatalystSettings scripts{case_file.catalyst, folder, options.live, before_abort,
+                                   [] { return stop_signal() != 0; }};
+    Catalyst catalyst = case_file.locating([&] { return Catalyst(communicator, scripts, *simulation); });
 
-    communicator.share_errors([&] {
-        if (!hold) return;
+    communicator.on_root([&] {
         if (resumed && !tables.resume()) {
             console.say("Warning: history.csv does not reach the checkpoint's step, so it will have a gap.");
         }
@@ -169,8 +159,8 @@ int run_command(const Communicator& communicator, const RunOptions& options) {
         console.say("There is no checkpoint yet, so the run starts from the beginning.");
     }
 
-    const Summary summary = run_steps({*simulation, case_file.output, tables, catalyst, console, folder, clock, notes,
-                                       resumed, !case_file.catalyst.empty()});
+    const Summary summary =
+        run_steps({*simulation, case_file.output, tables, catalyst, console, folder, clock, notes, resumed});
     write_summary_and_report(communicator, summary, folder);
     console.show_summary(summary, folder);
     if (summary.status == "failed") throw RunError(summary.message);

@@ -7,7 +7,7 @@
 
 #include "cli/schedule.hpp"
 #include "cli/stop_signals.hpp"
-#include "io/cgns/merged_fields.hpp"
+#include "io/output/merged_fields.hpp"
 #include "io/output/output_folder.hpp"
 
 namespace emberjet {
@@ -31,7 +31,6 @@ private:
     void record();
     void render();
     void save(bool frames_pending);
-    void on_root(const std::function<void()>& work) const;
     void fill_in(Summary& summary) const;
 
     const PreparedRun& run_;
@@ -47,12 +46,6 @@ private:
     double agreed_at_ = setup_seconds_, flushed_at_ = 0, saved_at_ = setup_seconds_;
     double longest_step_ = 0, longest_save_ = 0;
 };
-
-void RunLoop::on_root(const std::function<void()>& work) const {
-    communicator_.share_errors([&] {
-        if (communicator_.is_root()) work();
-    });
-}
 
 bool RunLoop::passed_multiple_of(std::optional<double> interval) const {
     return interval && reached_multiple_of(*interval, simulation_);
@@ -76,7 +69,7 @@ void RunLoop::record() {
     const bool fields_due = at_an_end || passed_multiple_of(run_.output.fields_interval);
     run_.tables.record(fields_due);
     // Frames and fields are never ahead of the history, by which a later run knows them from users' files.
-    if (fields_due || run_.catalyst.any_due(simulation_)) on_root([&] { run_.tables.flush(); });
+    if (fields_due || run_.catalyst.any_due(simulation_)) communicator_.on_root([&] { run_.tables.flush(); });
     if (fields_due && run_.output.fields_interval) write_merged_fields(simulation_, run_.folder / output_name::fields);
 }
 
@@ -98,7 +91,7 @@ void RunLoop::render() {
 void RunLoop::save(bool frames_pending) {
     const WorkTimer timer(output_seconds_);
     const double began = run_.clock.seconds();
-    on_root([&] { run_.tables.sync(); });  // a checkpoint is never ahead of the history
+    communicator_.on_root([&] { run_.tables.sync(); });  // a checkpoint is never ahead of the history
     CheckpointNotes notes = run_.notes;
     notes.total_wall_seconds += communicator_.max(began);
     notes.frames_pending = frames_pending;
@@ -112,9 +105,9 @@ void RunLoop::save(bool frames_pending) {
 std::optional<std::string> RunLoop::step_until_stopped() {
     if (run_.resumed) saved_step_ = first_step_;
     if (!run_.resumed) record();
-    on_root([&] { run_.tables.flush(); });
+    communicator_.on_root([&] { run_.tables.flush(); });
     // A script that fails on some ranks can leave the others stuck, and then no checkpoint can be written any more.
-    if (!run_.resumed && run_.has_scripts) save(true);
+    if (!run_.resumed && !run_.catalyst.names().empty()) save(true);
     if (!run_.resumed || run_.notes.frames_pending) render();
     catch_stop_signals();  // again, as Python and the renderer may have put in handlers of their own
     agreed_at_ = run_.clock.seconds();
@@ -132,7 +125,7 @@ std::optional<std::string> RunLoop::step_until_stopped() {
         if (agreed.checkpoint || passed_multiple_of(run_.output.checkpoint_interval)) save(false);
         if (agreed.flush) {
             const WorkTimer timer(output_seconds_);
-            on_root([&] { run_.tables.flush(); });
+            communicator_.on_root([&] { run_.tables.flush(); });
             flushed_at_ = agreed_at_;
         }
     }
@@ -145,14 +138,8 @@ void RunLoop::fill_in(Summary& summary) const {
                           traffic().waiting_seconds - traffic_before_.waiting_seconds};
     const PhaseTimes& times = simulation_.times();
     summary.cost = gather_cost(communicator_,
-                               {{"setup", setup_seconds_},
-                                {"flow", times.flow},
-                                {"spray", times.spray},
-                                {"chemistry", times.chemistry},
-                                {"diagnostics", times.diagnostics},
-                                {"rebalance", times.rebalance},
-                                {"catalyst", catalyst_seconds_},
-                                {"output", output_seconds_}},
+                               {setup_seconds_, times.flow, times.spray, times.chemistry, times.diagnostics,
+                                times.rebalance, catalyst_seconds_, output_seconds_},
                                sent);
     summary.ranks = communicator_.size();
     summary.cells = simulation_.mesh().total_cells;
@@ -180,7 +167,7 @@ Summary RunLoop::run() {
         if (saved_step_)
             summary.message += fmt::format("\nThe checkpoint of step {} is there for --restart.", *saved_step_);
         try {
-            on_root([&] { run_.tables.flush(); });
+            communicator_.on_root([&] { run_.tables.flush(); });
         } catch (const RunError& second) {
             run_.console.say(fmt::format("Warning: {}", second.what()));
         }

@@ -34,7 +34,6 @@ struct PreparedRun {
     JobClock clock;
     CheckpointNotes notes;  ///< for this job's checkpoints, with the seconds and pending frames of the one it resumes
     bool resumed = false;
-    bool has_scripts = false;
 };
 
 /// Steps until the run finishes, is stopped or fails, and writes its output on the way. Collective.

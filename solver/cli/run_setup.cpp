@@ -1,6 +1,6 @@
 #include "cli/run_setup.hpp"
 
-#include "cli/catalyst_loader.hpp"
+#include "cli/catalyst_files.hpp"
 #include "io/case/mesh_unit.hpp"
 #include "io/cgns/load_mesh.hpp"
 
@@ -14,11 +14,7 @@ CaseFile read_case_on_all_ranks(const Communicator& communicator, const std::fil
 }
 
 void check_case_scripts(const Communicator& communicator, const CaseFile& case_file) {
-    try {
-        communicator.share_errors([&] { check_catalyst_scripts(case_file.catalyst); });
-    } catch (const InputError& error) {
-        throw case_file.locate(error);
-    }
+    case_file.locating([&] { communicator.share_errors([&] { locate_scripts(case_file.catalyst); }); });
 }
 
 std::unique_ptr<Simulation> make_simulation(const Communicator& communicator, const CaseFile& case_file,
@@ -29,13 +25,11 @@ std::unique_ptr<Simulation> make_simulation(const Communicator& communicator, co
         if (inspect) inspect(loaded);
         return std::move(loaded.mesh);
     };
-    try {
+    return case_file.locating([&] {
         auto simulation = std::make_unique<Simulation>(communicator, settings, load);
         check_mesh_unit(settings, simulation->mesh().bounds);
         return simulation;
-    } catch (const InputError& error) {
-        throw case_file.locate(error);
-    }
+    });
 }
 
 void restore_checkpoint(Simulation& simulation, Checkpoint checkpoint, const std::filesystem::path& file) {
@@ -43,11 +37,7 @@ void restore_checkpoint(Simulation& simulation, Checkpoint checkpoint, const std
         throw InputError(file.string() + ": the checkpoint is from another mesh than this case's; give the mesh " +
                          "settings that it was written with, or start a new run");
     }
-    try {
-        simulation.restore(std::move(checkpoint.snapshot));
-    } catch (const InputError& error) {
-        throw InputError(file.string() + ": " + error.what());
-    }
+    within(file.string(), [&] { simulation.restore(std::move(checkpoint.snapshot)); });
 }
 
 bool exists_on_root(const Communicator& communicator, const std::filesystem::path& file) {

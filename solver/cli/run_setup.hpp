@@ -13,7 +13,7 @@
 
 namespace emberjet {
 
-// Steps that `run` and `replay` share. All are collective, and throw InputError on every rank.
+// Steps that `run`, `replay` and `check` share. All are collective, and throw InputError on every rank.
 
 CaseFile read_case_on_all_ranks(const Communicator& communicator, const std::filesystem::path& path,
                                 const std::vector<std::string>& overrides);

@@ -17,7 +17,7 @@ void catch_stop_signals() {
         action.sa_flags = SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0);
         sigaction(number, &action, nullptr);
     }
-    std::signal(SIGXFSZ, SIG_IGN);
+    for (const int number : {SIGXFSZ, SIGPIPE}) std::signal(number, SIG_IGN);
 }
 
 int stop_signal() { return received_signal; }

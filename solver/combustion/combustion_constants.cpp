@@ -53,8 +53,7 @@ void override_constants(const std::vector<NamedConstant>& constants, const Const
             std::vector<std::string> names(constants.size());
             std::ranges::transform(constants, names.begin(), &NamedConstant::name);
             throw InputError(
-                fmt::format("'{}' is not a constant of combustion.{}; did you mean '{}'? The constants are {}", name,
-                            table, nearest_name(name, names), fmt::join(names, ", ")),
+                fmt::format("'{}' is not a constant of combustion.{}; {}", name, table, offer_choices(name, names)),
                 key);
         }
         if (!(value >= constant->least && value <= constant->greatest)) {

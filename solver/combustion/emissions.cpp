@@ -21,9 +21,8 @@ bool mechanism_forms(const Mechanism& mechanism, int species) {
 
 /// Whether a molecule can fall apart into soot, H2 and CO.
 bool can_form_soot(const Species& species) {
-    const auto atoms = [&](const char* element) { return atom_count(species.atoms, element); };
-    const double mass = molar_mass({{"C", atoms("C")}, {"H", atoms("H")}, {"O", atoms("O")}});
-    return atoms("C") > atoms("O") && mass == species.molar_mass;
+    return has_only_carbon_hydrogen_and_oxygen(species.atoms) &&
+           atom_count(species.atoms, "C") > atom_count(species.atoms, "O");
 }
 
 }  // namespace
@@ -97,7 +96,7 @@ void Emissions::advance(GasState& gas, double dt) {
         cells_[lane] = cell;
         batch_.temperature[lane] = temperature;
         batch_.density[lane] = gas.density[cell];
-        batch_.pressure[lane] = gas.density[cell] * gas.specific_gas_constant[cell] * temperature;
+        batch_.pressure[lane] = gas.state_pressure(cell);
         for (int i = 0; i < EmissionsBatch::reactants; ++i) {
             batch_.amounts[i][lane] = std::max(y[reactant_species_[i]], 0.0) * amount_per_mass_[i];
         }

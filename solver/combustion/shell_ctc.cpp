@@ -25,10 +25,8 @@ constexpr double least_burning_fraction = 1e-9;     // of fuel, CO and H2 by mas
 
 std::vector<Species> ShellCtc::needed_species(const Species& fuel) {
     const auto atoms = [&](const char* element) { return atom_count(fuel.atoms, element); };
-    const bool other_elements = std::ranges::any_of(fuel.atoms, [](const auto& entry) {
-        return entry.second != 0 && entry.first != "C" && entry.first != "H" && entry.first != "O";
-    });
-    if (other_elements || atoms("C") <= 0 || atoms("H") <= 0 || atoms("O") > atoms("C")) {
+    if (!has_only_carbon_hydrogen_and_oxygen(fuel.atoms) || atoms("C") <= 0 || atoms("H") <= 0 ||
+        atoms("O") > atoms("C")) {
         throw InputError(
             fmt::format("Shell-CTC burns fuels of carbon and hydrogen with at most one oxygen atom per carbon, "
                         "and {} is not one; use model = \"detailed\" with a mechanism for it",

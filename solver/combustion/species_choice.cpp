@@ -1,8 +1,9 @@
+#include "combustion/species_choice.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "combustion/combustion.hpp"
 #include "combustion/detailed/mechanism.hpp"
 #include "combustion/emissions.hpp"
 #include "combustion/shell_ctc.hpp"
@@ -11,12 +12,6 @@
 
 namespace emberjet {
 namespace {
-
-std::vector<std::string> species_names(std::span<const Species> species) {
-    std::vector<std::string> names(species.size());
-    std::ranges::transform(species, names.begin(), &Species::name);
-    return names;
-}
 
 int find_or_add_species(std::vector<Species>& list, const Species& species) {
     if (const std::optional<int> found = find_species(list, species.name)) return *found;
@@ -39,26 +34,17 @@ int add_named_species(std::vector<Species>& list, const NamedSpecies& named, boo
     const std::optional<Species> builtin = builtin_species(named.name);
     if (builtin && (!detailed || is_bystander(*builtin))) return find_or_add_species(list, *builtin);
 
-    std::vector<std::string> known = species_names(list);
-    if (!detailed) std::ranges::copy(builtin_species_names(), std::back_inserter(known));
+    if (detailed) return require_species(list, named.name, "the mechanism", named.key);
+    std::vector<std::string> known = builtin_species_names();
+    std::ranges::transform(list, std::back_inserter(known), &Species::name);
     throw InputError(
-        fmt::format("'{}' is not {}; did you mean '{}'?", named.name,
-                    detailed ? "a species of the mechanism" : "a built-in species", nearest_name(named.name, known)),
+        fmt::format("'{}' is not a built-in species; did you mean '{}'?", named.name, nearest_name(named.name, known)),
         named.key);
 }
 
 int named_fuel_in_mechanism(const CombustionSettings& settings) {
-    const std::vector<Species>& species = settings.mechanism->species;
-    if (const std::optional<int> found = find_species(species, settings.fuel_species)) return *found;
-    throw InputError(fmt::format("'{}' is not a species of the mechanism; did you mean '{}'?", settings.fuel_species,
-                                 nearest_name(settings.fuel_species, species_names(species))),
-                     "combustion.fuel_species");
-}
-
-Formula liquid_formula(const Liquid& liquid) {
-    Formula atoms{{"C", liquid.carbon}, {"H", liquid.hydrogen}, {"O", liquid.oxygen}};
-    std::erase_if(atoms, [](const auto& entry) { return entry.second == 0; });
-    return atoms;
+    return require_species(settings.mechanism->species, settings.fuel_species, "the mechanism",
+                           "combustion.fuel_species");
 }
 
 /// The named fuel serves the first injector's liquid even if their formulas differ, as a surrogate does.
@@ -72,14 +58,15 @@ int vapour_in_mechanism(const CombustionSettings& settings, const Liquid& liquid
         if (formula_name(candidate.atoms) == formula) isomers.push_back(candidate.name);
     }
     if (isomers.size() == 1) return find_species(species, isomers.front()).value();
-    if (std::ranges::count(isomers, liquid.vapour) == 1 && liquid.vapour != formula)
+    if (std::ranges::count(isomers, liquid.vapour) == 1 && (liquid.vapour != formula || !is_first))
         return find_species(species, liquid.vapour).value();
     const std::string found =
         isomers.empty() ? "no species" : fmt::format("several species ({})", fmt::join(isomers, ", "));
     throw InputError(
         fmt::format("the mechanism has {} with the formula of {}, {}; name the species that its vapour becomes "
-                    "in combustion.fuel_species",
-                    found, liquid.name, formula),
+                    "in {}",
+                    found, liquid.name, formula,
+                    is_first ? "combustion.fuel_species" : "the `vapour` key of a liquid of your own"),
         key);
 }
 

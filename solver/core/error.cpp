@@ -1,5 +1,7 @@
 #include "core/error.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <numeric>
@@ -31,6 +33,11 @@ std::string nearest_name(std::string_view misspelt, std::span<const std::string>
         return edit_distance(misspelt.substr(0, longest_compared), candidate);
     });
     return nearest == candidates.end() ? std::string() : *nearest;
+}
+
+std::string offer_choices(std::string_view misspelt, std::span<const std::string> choices) {
+    return fmt::format("did you mean \"{}\"? The choices are: {}", nearest_name(misspelt, choices),
+                       fmt::join(choices, ", "));
 }
 
 }  // namespace emberjet

@@ -22,6 +22,16 @@ private:
     std::string key_;
 };
 
+/// Runs `work`, and puts `place` in front of what it complains of.
+template <class Work>
+auto within(const std::string& place, const Work& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        throw InputError(place + ": " + error.what());
+    }
+}
+
 /// The run cannot go on (exit code 1). Thrown on every rank at once, so the caller may still communicate.
 class RunError : public std::runtime_error {
 public:
@@ -30,5 +40,7 @@ public:
 
 /// The candidate with the least edit distance to a misspelt name, ignoring case; empty if there is no candidate.
 std::string nearest_name(std::string_view misspelt, std::span<const std::string> candidates);
+/// The end of a message on an unknown name: the nearest of a few choices, and all of them.
+std::string offer_choices(std::string_view misspelt, std::span<const std::string> choices);
 
 }  // namespace emberjet

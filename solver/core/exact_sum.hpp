@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -17,6 +18,16 @@ public:
     /// The same bits as adding the terms one by one, at vector speed.
     void add(std::span<const double> terms);
     void add(std::span<const float> terms);
+    /// Adds term(i) for each i below `size`, a batch at a time.
+    template <class Term>
+    void add_each(std::size_t size, Term term) {
+        std::array<double, 512> batch;
+        for (std::size_t first = 0; first < size; first += batch.size()) {
+            const std::size_t filled = std::min(batch.size(), size - first);
+            for (std::size_t i = 0; i < filled; ++i) batch[i] = term(first + i);
+            add(std::span<const double>(batch).first(filled));
+        }
+    }
 
     double value() const;
 

@@ -12,7 +12,8 @@ namespace emberjet {
 /// Random numbers that depend only on their key, so that any rank draws the same ones (Philox, Salmon et al. 2011).
 class KeyedRandom {
 public:
-    /// `subject` is a parcel's id or a cell's global number; `purpose` tells apart the models that draw in one step.
+    /// `subject` is a parcel's id or a cell's number in the file; `purpose` tells apart the models that draw in one
+    /// step.
     KeyedRandom(std::uint64_t seed, std::uint64_t subject, std::uint64_t step, std::uint64_t purpose)
         : counter_{{subject, step, purpose, 0}}, key_{{seed, 0}} {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 namespace emberjet {
@@ -28,6 +29,22 @@ constexpr Vec3 cross(const Vec3& a, const Vec3& b) {
 constexpr double norm_squared(const Vec3& a) { return dot(a, a); }
 inline double norm(const Vec3& a) { return std::sqrt(dot(a, a)); }
 inline Vec3 unit(const Vec3& a) { return a / norm(a); }
+
+/// The part of a vector that is normal to a unit axis.
+constexpr Vec3 normal_part(const Vec3& vector, const Vec3& axis) { return vector - dot(vector, axis) * axis; }
+
+/// With zero for each component that is smaller than `noise`.
+inline Vec3 without_noise(Vec3 vector, double noise) {
+    for (int i = 0; i < 3; ++i) {
+        if (std::abs(vector[i]) < noise) vector[i] = 0;
+    }
+    return vector;
+}
+
+/// The point of a segment that is nearest to the origin.
+constexpr Vec3 nearest_on_segment(const Vec3& from, const Vec3& along) {
+    return from + std::clamp(-dot(from, along) / dot(along, along), 0.0, 1.0) * along;
+}
 
 /// A 3 x 3 matrix, by rows.
 struct Mat3 {

@@ -63,14 +63,10 @@ FlowSolver::FlowSolver(const SubMesh& mesh, const GasMixture& mixture, const Flo
       gravity_(settings.gravity),
       reference_density_(UniformGas(mixture, settings.initial.composition, settings.initial.temperature)
                              .density_at(boundaries_.initial_pressure())),
-      formation_enthalpies_(1, mixture.size()),
       viscosity_(mesh.cells()),
       energy_before_(mesh.own_cells),
       totals_{.species_outflow = std::vector<double>(mixture.size()),
               .patch_heat_rate = std::vector<double>(mesh.patch_names.size())} {
-    for (int species = 0; species < mixture.size(); ++species) {
-        formation_enthalpies_[0][species] = mixture.species_enthalpy(species, standard_temperature);
-    }
     const bool open = std::ranges::any_of(boundaries_.patches(), is_open);
     step_sums_.resize(1 + mesh.patch_names.size() + (open ? mixture.size() : 0));
     sealed_ = !open && std::ranges::none_of(boundaries_.patches(), has_temperature);
@@ -145,7 +141,7 @@ void FlowSolver::prepare_cells(GasState& gas, double dt) {
 void FlowSolver::fill_flow_rows(GasState& gas) {
     const std::span<FlowRow> flow = flow_.get();
     const std::span<double> formation = std::span(gas.formation_enthalpy).first(mesh_.own_cells);
-    weighted_row_sums(gas.mass_fractions, formation_enthalpies_, formation);
+    weighted_row_sums(gas.mass_fractions, mixture_.formation_enthalpies(), formation);
     ExactSum& work = step_sums_[0];
     for (Index cell = 0; cell < mesh_.own_cells; ++cell) {
         FlowRow& row = flow[cell];
@@ -197,7 +193,7 @@ void FlowSolver::count_outflows() {
 void FlowSolver::read_flow_rows(GasState& gas) {
     const std::span<FlowRow> flow = flow_.get();
     const std::span<double> formation = std::span(gas.formation_enthalpy).first(mesh_.own_cells);
-    weighted_row_sums(gas.mass_fractions, formation_enthalpies_, formation);
+    weighted_row_sums(gas.mass_fractions, mixture_.formation_enthalpies(), formation);
     for (Index cell = 0; cell < mesh_.own_cells; ++cell) {
         const FlowRow& row = flow[cell];
         gas.density[cell] = gas.mass[cell] / mesh_.volume[cell];
@@ -250,7 +246,7 @@ void FlowSolver::add_up_boundaries(double dt) {
     for (int species = 0; 1 + patches + species < count(step_sums_); ++species) {
         const double mass = step_sums_[1 + patches + species].value();
         totals_.species_outflow[species] += mass;
-        totals_.energy_outflow += mass * formation_enthalpies_[0][species];
+        totals_.energy_outflow += mass * mixture_.formation_enthalpies()[0][species];
     }
 }
 

@@ -62,7 +62,6 @@ private:
     SlipStress slip_stress_;
     Vec3 gravity_;
     double reference_density_ = 0;
-    Rows formation_enthalpies_;  ///< one row
 
     std::vector<Viscosity> viscosity_;
     /// Until the rows are filled, the kinetic energy; then the internal energy, as it would be read back from the

@@ -15,6 +15,15 @@ Status hdf5_result(Status status, const std::string& failure) {
     return status;
 }
 
+inline hid_t file_access_properties() {
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    const hid_t properties = H5Pcreate(H5P_FILE_ACCESS);
+    // From the 1.8 format on, HDF5 checksums its own structures, so damage there is an error and not a crash.
+    H5Pset_libver_bounds(properties, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    H5Pset_file_locking(properties, false, true);
+    return properties;
+}
+
 /// Owns an HDF5 identifier of any kind.
 class Hdf5Handle {
 public:

@@ -7,7 +7,7 @@
 
 namespace emberjet {
 
-/// If any cells are listed, throws InputError: "2 of 310 cells <fault>: 7, 9 ...; <remedy>".
+/// If any cells are listed, throws InputError with their count, the fault, the first few, and the remedy.
 void refuse_cells(const CellList& all, std::vector<Index> bad, std::string_view fault, std::string_view remedy);
 
 }  // namespace emberjet

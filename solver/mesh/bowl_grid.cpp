@@ -36,7 +36,7 @@ Side side_of(const std::vector<Vec3>& outline, const Vec3& point) {
     bool inside = false;
     for (std::size_t i = 1; i < outline.size(); ++i) {
         const Vec3 from = outline[i - 1] - point, to = outline[i] - point, along = to - from;
-        const Vec3 nearest = from + std::clamp(-dot(from, along) / dot(along, along), 0.0, 1.0) * along;
+        const Vec3 nearest = nearest_on_segment(from, along);
         if (norm_squared(nearest) < square(1e-9 * outline.back().x)) return Side::on_wall;
         if ((from.z > 0) != (to.z > 0) && from.x - from.z / along.z * along.x > 0) inside = !inside;
     }

@@ -107,8 +107,7 @@ SubMesh cut_and_share(const Communicator& communicator, const std::function<Mesh
     NumberedMesh whole;
     std::optional<MeshCutter> cutter;
     std::vector<WholeMeshFacts> facts;
-    communicator.share_errors([&] {
-        if (!communicator.is_root()) return;
+    communicator.on_root([&] {
         whole.mesh = load_mesh();
         const std::uint64_t fingerprint = fingerprint_of(whole.mesh);
         whole.periodicity = join_periodic_pairs(whole.mesh, settings);

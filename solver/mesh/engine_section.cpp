@@ -111,7 +111,6 @@ void attach_bowl(Section& section, const Section& bowl, Index row) {
 }  // namespace
 
 Section engine_section(const MeshSettings& settings, const EngineSettings& engine, Index azimuthal_cells) {
-    engine.check();
     const std::vector<Vec3> outline = bowl_outline(engine);
     double squish_layers = settings.cells[2], bowl_layers = 0;
     if (settings.core) {

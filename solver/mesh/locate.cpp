@@ -19,7 +19,7 @@ bool touches_triangle(const std::array<Vec3, 3>& corners, double reach) {
     bool above_it = true;
     for (int i = 0; i < 3; ++i) {
         const Vec3 &from = corners[i], edge = corners[(i + 1) % 3] - from;
-        if (norm(from + std::clamp(-dot(from, edge) / dot(edge, edge), 0.0, 1.0) * edge) <= reach) return true;
+        if (norm(nearest_on_segment(from, edge)) <= reach) return true;
         above_it = above_it && dot(cross(from, edge), normal) > 0;
     }
     return above_it && std::abs(dot(corners[0], normal)) <= reach * norm(normal);

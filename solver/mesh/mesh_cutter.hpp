@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mesh/partition.hpp"
+#include "mesh/numbering.hpp"
 #include "mesh/sub_mesh.hpp"
 
 namespace emberjet {

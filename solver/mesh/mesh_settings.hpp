@@ -96,8 +96,6 @@ struct EngineSettings {
     double time_at(double angle) const { return (angle - start_angle) / speed; }
     /// The piston's distance from top dead centre: a (1 - cos t) + l - sqrt(l^2 - (a sin t)^2), a = stroke / 2.
     double piston_travel(double time) const;
-    /// Throws InputError, with the key at fault, if the dimensions do not fit one another.
-    void check() const;
 };
 
 }  // namespace emberjet

@@ -24,12 +24,12 @@ std::vector<Index> faces_of_patches(const SubMesh& mesh, const std::vector<std::
     return faces;
 }
 
-/// The sum of term(area) over these faces on all ranks.
+/// The sum of term(face) over these faces on all ranks.
 template <class Term>
 Vec3 sum_over_faces(const SubMesh& mesh, std::span<const Index> faces, Term term) {
     std::array<ExactSum, 3> sums;
     for (const Index face : faces) {
-        for (int i = 0; i < 3; ++i) sums[i] += term(mesh.face_area[face])[i];
+        for (int i = 0; i < 3; ++i) sums[i] += term(face)[i];
     }
     mesh.communicator.reduce(sums);
     return {sums[0].value(), sums[1].value(), sums[2].value()};
@@ -39,15 +39,15 @@ Vec3 sum_over_faces(const SubMesh& mesh, std::span<const Index> faces, Term term
 Vec3 direction_along_liner(const SubMesh& mesh, std::span<const Index> liner) {
     std::array<Vec3, 3> rows;
     for (int i = 0; i < 3; ++i)
-        rows[i] = sum_over_faces(mesh, liner, [&](const Vec3& area) { return area[i] / norm(area) * area; });
-    Vec3 along = unit(std::ranges::max(
+        rows[i] = sum_over_faces(mesh, liner, [&](Index face) {
+            const Vec3& area = mesh.face_area[face];
+            return area[i] / norm(area) * area;
+        });
+    const Vec3 along = unit(std::ranges::max(
         std::array{cross(rows[0], rows[1]), cross(rows[1], rows[2]), cross(rows[2], rows[0])}, {}, norm_squared));
     // Triangles on a curved liner lean a little, and would tilt an axis that was meant to be x, y or z.
     constexpr double least_component = 0.01;
-    for (int i = 0; i < 3; ++i) {
-        if (std::abs(along[i]) < least_component) along[i] = 0;
-    }
-    return unit(along);
+    return unit(without_noise(along, least_component));
 }
 
 double farthest_along(const SubMesh& mesh, std::span<const Index> faces, const Vec3& direction) {
@@ -93,12 +93,20 @@ void refuse_inverted_cells(const SubMesh& mesh, const char* when) {
 }  // namespace
 
 PistonMotion::PistonMotion(SubMesh& mesh, const EngineSettings& engine) : engine_(engine), drawn_points_(mesh.points) {
-    engine.check();
     const std::vector<Index> piston = faces_of_patches(mesh, engine.piston_patches, "engine.piston");
     const std::vector<Index> liner = faces_of_patches(mesh, engine.liner_patches, "engine.liner");
     const std::vector<Index> head = faces_of_patches(mesh, engine.head_patches, "engine.head");
     axis_ = mesh.symmetry.copies > 1 ? mesh.symmetry.axis : direction_along_liner(mesh, liner);
-    if (dot(axis_, sum_over_faces(mesh, piston, std::identity())) < 0) axis_ = -axis_;
+    const Vec3 piston_area = sum_over_faces(mesh, piston, [&](Index face) { return mesh.face_area[face]; });
+    if (dot(axis_, piston_area) < 0) axis_ = -axis_;
+    if (mesh.symmetry.copies == 1) {
+        // The axis of swirl runs through the middle of the piston, with its greatest component positive.
+        const Vec3 moment = sum_over_faces(
+            mesh, piston, [&](Index face) { return dot(mesh.face_area[face], axis_) * mesh.face_centre[face]; });
+        mesh.symmetry.origin = without_noise(normal_part(moment / dot(piston_area, axis_), axis_), 1e-9 * engine.bore);
+        const double greatest = std::ranges::max({axis_.x, axis_.y, axis_.z}, {}, [](double x) { return std::abs(x); });
+        mesh.symmetry.axis = greatest > 0 ? axis_ : Vec3{} - axis_;
+    }
 
     const double deck = farthest_along(mesh, head, axis_), crown = -farthest_along(mesh, piston, -axis_);
     if (!(crown > deck)) {

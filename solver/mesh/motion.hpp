@@ -11,15 +11,14 @@ namespace emberjet {
 /// The points depend on the time alone, so a restart finds the same bits. All calls are collective.
 class PistonMotion {
 public:
-    /// Takes the mesh as distribute() gave it, with the piston drawn anywhere, and places it at time 0.
+    /// Takes the mesh as distribute() gave it, with the piston drawn anywhere, and places it at time 0. A whole
+    /// cylinder gets its axis in mesh.symmetry.
     /// Throws InputError on every rank if the piston would hit the head or a cell would invert.
     PistonMotion(SubMesh& mesh, const EngineSettings& engine);
 
     /// One step. With both times the same, it places the mesh there at rest.
     void move(SubMesh& mesh, double from_time, double to_time);
 
-    /// From the head towards the piston.
-    Vec3 axis() const { return axis_; }
     double squish_height() const { return squish_height_; }
     /// Of the mesh, at bottom over top dead centre.
     double compression_ratio() const { return 1 + displacement_ / clearance_volume_; }
@@ -32,7 +31,7 @@ private:
     void measure_clearance(SubMesh& mesh, double drawn_gap);
 
     EngineSettings engine_;
-    Vec3 axis_;
+    Vec3 axis_;  ///< from the head towards the piston
     std::vector<Vec3> drawn_points_;
     std::vector<double> share_;       ///< of the piston's movement, for each point
     std::vector<double> swept_area_;  ///< for each face, the volume that it sweeps per metre of that movement

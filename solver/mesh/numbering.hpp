@@ -19,4 +19,17 @@ struct Numbering {
 /// Keeps the file's order of cells if neighbours are near each other in it, else follows a Morton curve.
 Numbering number_mesh(const Mesh& mesh, const Periodicity& periodicity);
 
+/// The whole mesh, ready to be cut.
+struct NumberedMesh {
+    Mesh mesh;
+    Periodicity periodicity;
+    Numbering numbering;
+
+    /// The cell across a face from its owner, through a periodic pair too; no_index at a boundary.
+    Index across(Index face) const {
+        const Index internal = mesh.internal_faces();
+        return face < internal ? mesh.neighbour[face] : periodicity.links[face - internal].cell;
+    }
+};
+
 }  // namespace emberjet

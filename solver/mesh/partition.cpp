@@ -34,7 +34,6 @@ std::vector<int> cut_in_order(std::span<const Index> order, std::span<const doub
 
 std::vector<double> angles_about_axis(const NumberedMesh& whole, std::span<const Vec3> centres,
                                       const PartitionSettings& settings) {
-    if (!(norm(settings.axis) > 0)) throw InputError("the partition's axis has no direction", "partition.axis");
     const Symmetry& symmetry = whole.periodicity.symmetry;
     const Bounds bounds = bounds_of(whole.mesh.points);
     const Vec3 origin =
@@ -184,8 +183,7 @@ std::vector<int> partition_cells(const NumberedMesh& whole, int ranks, const Par
         throw RunError("the partition needs a finite weight for each cell, none negative");
     }
     std::vector<double> weights(cells);
-    std::ranges::transform(extra, weights.begin(),
-                           [](const ExtraWork& work) { return 1 + work.total(); });
+    std::ranges::transform(extra, weights.begin(), [](const ExtraWork& work) { return 1 + work.total(); });
     if (geometric) return cut_in_order(geometric_order(whole, geometry.centre, settings), weights, ranks);
     geometry = CellGeometry();
     if (settings.method == PartitionMethod::simple) return cut_in_order(first_indices(cells), weights, ranks);

@@ -48,13 +48,6 @@ struct PairMotion {
     std::optional<Symmetry> rotation;
 };
 
-Vec3 without_noise(Vec3 vector, double scale) {
-    for (int i = 0; i < 3; ++i) {
-        if (std::abs(vector[i]) < rounding_tolerance * scale) vector[i] = 0;
-    }
-    return vector;
-}
-
 /// A whole number if it nearly is one, as for 51.43 degrees.
 double copies_in_a_turn(double angle) {
     const double copies = 2 * pi / angle;
@@ -64,7 +57,7 @@ double copies_in_a_turn(double angle) {
 PairMotion rotation_between(const PeriodicSide& first, const PeriodicSide& second, const PeriodicSettings& pair,
                             Vec3 axis) {
     axis = unit(axis);
-    const auto radial = [&](const Vec3& vector) { return vector - dot(vector, axis) * axis; };
+    const auto radial = [&](const Vec3& vector) { return normal_part(vector, axis); };
     const Vec3 from = radial(first.area), to = radial(-second.area);
     const double angle = pair.angle.value_or(std::atan2(dot(axis, cross(from, to)), dot(from, to)));
     const double copies = copies_in_a_turn(std::abs(angle));
@@ -72,7 +65,7 @@ PairMotion rotation_between(const PeriodicSide& first, const PeriodicSide& secon
 
     const Vec3 middle = radial(0.5 * (first.centroid + second.centroid));
     const Vec3 to_axis = cross(axis, second.centroid - first.centroid) / (2 * std::tan(exact_angle / 2));
-    const Vec3 origin = pair.origin.value_or(without_noise(middle + to_axis, first.size));
+    const Vec3 origin = pair.origin.value_or(without_noise(middle + to_axis, rounding_tolerance * first.size));
     const Mat3 turn = rotation_about(axis, exact_angle);
     return {{turn, origin - turn * origin}, Symmetry{copies, origin, axis}};
 }
@@ -83,7 +76,8 @@ std::vector<PairMotion> candidate_motions(const PeriodicSide& first, const Perio
     std::vector<PairMotion> motions;
     if (!pair.states_rotation()) {
         const Vec3 shift = second.centroid - first.centroid;
-        motions.push_back({{.translation = pair.translation.value_or(without_noise(shift, norm(shift)))}});
+        motions.push_back(
+            {{.translation = pair.translation.value_or(without_noise(shift, rounding_tolerance * norm(shift)))}});
     }
     if (pair.translation) return motions;
     if (pair.axis) return {rotation_between(first, second, pair, *pair.axis)};
@@ -205,9 +199,6 @@ void check_stated_angle(double stated, double measured) {
 std::optional<Symmetry> stated_symmetry(const Mesh& mesh, const MeshSettings& settings) {
     const auto part = settings.symmetry ? settings.symmetry : generated_symmetry(settings);
     if (!part) return {};
-    if (!(part->angle > 0 && part->angle < 2 * pi && norm(part->axis) > 0)) {
-        throw InputError("a sector or wedge needs an axis, and an angle between 0 and 360 degrees", "mesh.symmetry");
-    }
     if (part->axisymmetric) {
         const Vec3 front = PeriodicSide(mesh, find_patch(mesh.patch_names, "front", "mesh.symmetry")).area;
         const Vec3 back = PeriodicSide(mesh, find_patch(mesh.patch_names, "back", "mesh.symmetry")).area;
@@ -216,20 +207,28 @@ std::optional<Symmetry> stated_symmetry(const Mesh& mesh, const MeshSettings& se
     return Symmetry{copies_in_a_turn(part->angle), part->origin, unit(part->axis), part->axisymmetric};
 }
 
+bool is_in_a_stated_pair(const MeshSettings& settings, const std::string& name) {
+    return std::ranges::any_of(settings.periodic,
+                               [&](const PeriodicSettings& pair) { return pair.first == name || pair.second == name; });
+}
+
 }  // namespace
+
+bool is_periodic_patch(const MeshSettings& settings, const std::string& name) {
+    const bool is_sector = settings.generated() && settings.shape == MeshShape::sector;
+    return is_in_a_stated_pair(settings, name) || (is_sector && (name == "front" || name == "back"));
+}
 
 Periodicity join_periodic_pairs(Mesh& mesh, const MeshSettings& settings) {
     std::optional<Symmetry> symmetry = stated_symmetry(mesh, settings);
     Periodicity joined{.links = std::vector<PeriodicLink>(mesh.boundary_patch.size())};
-    bool sides_joined = false;
     for (std::size_t i = 0; i < settings.periodic.size(); ++i) {
         const PeriodicSettings& pair = settings.periodic[i];
         const auto rotation = join_pair(mesh, pair, fmt::format("mesh.periodic.{}", i), joined);
         if (symmetry && rotation) check_stated_angle(2 * pi / symmetry->copies, 2 * pi / rotation->copies);
         if (!symmetry) symmetry = rotation;
-        sides_joined = sides_joined || pair.first == "front" || pair.second == "front";
     }
-    if (settings.generated() && settings.shape == MeshShape::sector && !sides_joined) {
+    if (is_periodic_patch(settings, "front") && !is_in_a_stated_pair(settings, "front")) {
         const PeriodicSettings sides{"front", "back", {}, settings.angle, Vec3{0, 0, 1}, Vec3{}};
         join_pair(mesh, sides, "mesh.angle", joined);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "mesh/mesh.hpp"
@@ -19,6 +20,8 @@ struct Periodicity {
     std::vector<Transform> transforms;  ///< for each pair: first to second, then back
     Symmetry symmetry;                  ///< as declared or generated, or else that of a rotational pair
 };
+
+bool is_periodic_patch(const MeshSettings& settings, const std::string& name);
 
 /// Matches the faces of each periodic pair, and moves the second patch's nodes onto the first's images.
 /// Throws InputError if the patches do not match.

@@ -47,6 +47,12 @@ public:
     /// Runs work that may throw on some ranks only and does not communicate, then throws the lowest such rank's
     /// error on all ranks: an InputError as it is, anything else as a RunError.
     void share_errors(const std::function<void()>& work) const;
+    /// The same for work that only the root does.
+    void on_root(const std::function<void()>& work) const {
+        share_errors([&] {
+            if (is_root()) work();
+        });
+    }
     [[noreturn]] void abort(int exit_code) const;
 
     /// Copies a vector or string from `root` to all ranks.

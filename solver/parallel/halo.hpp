@@ -23,7 +23,9 @@ struct CellArray {
     const std::uint8_t* wanted = nullptr;
 
     CellArray(void* first, std::size_t bytes_per_cell, std::size_t padding_bytes = 0)
-        : data(static_cast<std::byte*>(first)), stride(bytes_per_cell), entry_bytes(bytes_per_cell - padding_bytes / 32 * 32) {}
+        : data(static_cast<std::byte*>(first)),
+          stride(bytes_per_cell),
+          entry_bytes(bytes_per_cell - padding_bytes / 32 * 32) {}
     template <class Entry>
     CellArray(std::vector<Entry>& values) : CellArray(values.data(), sizeof(Entry)) {}
     template <class Entry>

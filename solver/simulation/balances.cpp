@@ -1,6 +1,7 @@
 #include "simulation/balances.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -76,12 +77,15 @@ Readings balances(const Inventory& start, const Inventory& now, const Gases& gas
     for (int i = 0; i < gases.mixture.size(); ++i) {
         const Species& species = gases.mixture.species()[i];
         for (const auto& [element, atoms] : species.atoms) {
-            drifts[element] +=
-                (now.species[i] - start.species[i]) * molar_mass({{element, atoms}}) / species.molar_mass;
+            // The weight only scales the drift, so an element of the mechanism's own can borrow carbon's.
+            const double weight = atomic_weight(element).value_or(molar_mass({{"C", 1}}));
+            drifts[element] += (now.species[i] - start.species[i]) * (atoms * weight) / species.molar_mass;
         }
     }
     double worst = 0;
-    for (const auto& [element, drift] : drifts) worst = std::max(worst, std::abs(drift));
+    for (const auto& [element, drift] : drifts) {
+        if (std::isnan(drift) || std::abs(drift) > worst) worst = std::abs(drift);
+    }
     return {
         {"balance.mass", std::abs(now.mass - start.mass) / mass_scale},
         {"balance.elements", worst / mass_scale},

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "core/error.hpp"
 #include "simulation/expected_work.hpp"
 
 namespace emberjet {
@@ -35,8 +36,10 @@ CellWeights gather_weights(const SubMesh& mesh, std::span<const ExtraWork> work)
     for (Index cell = 0; cell < mesh.own_cells; ++cell) {
         if (work[cell].total() > 0) outboxes[0].push_back({mesh.file_cell[cell], work[cell]});
     }
-    return [inboxes = mesh.communicator.route(outboxes)](const Mesh& whole, const CellGeometry& /*geometry*/) {
-        std::vector<ExtraWork> weights(whole.cells());
+    return [inboxes = mesh.communicator.route(outboxes), cells = mesh.total_cells](const Mesh& whole,
+                                                                                   const CellGeometry& /*geometry*/) {
+        if (whole.cells() != cells) throw InputError("the mesh's file has changed during the run");
+        std::vector<ExtraWork> weights(cells);
         for (const std::vector<Weight>& inbox : inboxes) {
             for (const Weight& weight : inbox) weights[weight.file_cell] = weight.work;
         }
@@ -73,7 +76,8 @@ std::optional<CellWeights> LoadBalance::check(const Models& models, const PhaseT
     on_trial_ = true;
     lost_seconds_ = 0;
     const double cell_seconds = sums[0].value() / models.mesh.total_cells;
-    return gather_weights(models.mesh, measured_work(models, mine[1] / cell_seconds, mine[2] / cell_seconds, implicit / cell_seconds));
+    return gather_weights(
+        models.mesh, measured_work(models, mine[1] / cell_seconds, mine[2] / cell_seconds, implicit / cell_seconds));
 }
 
 }  // namespace emberjet

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "combustion/combustion.hpp"
+#include "combustion/species_choice.hpp"
 #include "flow/flow_solver.hpp"
 #include "mesh/motion.hpp"
 #include "simulation/case.hpp"

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/constants.hpp"
+#include "flow/boundaries.hpp"
 #include "spray/schedule.hpp"
 
 namespace emberjet {
@@ -52,6 +53,7 @@ void Results::for_each_series(Self& self, Visit visit) {
     visit("series.heat_released", self.heat_released_);
     visit("series.liquid_penetration", self.liquid_penetration_);
     visit("series.lift_off_length", self.lift_off_length_);
+    visit("liquid_heat_before", self.liquid_heat_before_);
 }
 
 void Results::save(Ledger& ledger) const {
@@ -62,7 +64,8 @@ void Results::restore(const Ledger& ledger) {
     for_each_series(*this, [&](const char* name, Series& series) { series = ledger.at(name); });
 }
 
-void Results::record(double time, const Survey& survey, double copies) {
+void Results::record(double time, const Survey& survey, const Survey& before, double copies) {
+    liquid_heat_before_ = (time_.empty() ? survey : before).spray.wall_heat;
     heat_released_.push_back(
         time_.empty() ? 0 : heat_released_.back() + copies * survey.heat_release_rate * (time - time_.back()));
     time_.push_back(time);
@@ -114,6 +117,22 @@ void Results::fill_row(std::int64_t step, double dt, const Survey& survey, const
         put("no_mass", provided(settings_.combustion.emissions, copies * survey.no_mass));
         put("soot_mass", provided(settings_.combustion.emissions, copies * survey.soot_mass));
     }
+}
+
+Readings Results::wall_heat(std::int64_t step, double dt, const Survey& survey, const Models& models) const {
+    const SubMesh& mesh = models.mesh;
+    const std::span<const BoundaryConditions::Patch> patches = models.flow.boundaries().patches();
+    const std::vector<double> areas = mesh.moves() ? patch_areas(mesh) : std::vector<double>();
+    Readings readings;
+    for (std::size_t i = 0; i < patches.size(); ++i) {
+        if (patches[i].settings.type != BoundaryType::wall || patches[i].area == 0) continue;
+        const double to_liquid = survey.spray.wall_heat[i] - liquid_heat_before_[i];
+        const double rate =
+            step == 0 ? 0 : mesh.symmetry.copies * (models.flow.totals().patch_heat_rate[i] - to_liquid / dt);
+        readings.push_back({mesh.patch_names[i] + "_heat_rate", rate});
+        readings.push_back({mesh.patch_names[i] + "_heat_flux", rate / (areas.empty() ? patches[i].area : areas[i])});
+    }
+    return readings;
 }
 
 /// The moment of the greatest dT/dt of the peak temperature, in a run that has had a flame. Steps that end below a

@@ -13,10 +13,12 @@ class Results {
 public:
     explicit Results(const Case& settings) : settings_(settings) {}
 
-    /// Call once for each step, from step 0.
-    void record(double time, const Survey& survey, double copies);
+    /// Call once for each step, from step 0, with the surveys after and before it.
+    void record(double time, const Survey& survey, const Survey& before, double copies);
 
     void fill_row(std::int64_t step, double dt, const Survey& survey, const Models& models, Readings& row) const;
+    /// The heat that gas and liquid gave to each wall over the last step.
+    Readings wall_heat(std::int64_t step, double dt, const Survey& survey, const Models& models) const;
     Readings summary(const Survey& survey, const Models& models) const;
 
     void save(Ledger& ledger) const;
@@ -34,6 +36,7 @@ private:
     const Case& settings_;
     Series time_, temperature_mean_, temperature_max_, burning_, pressure_, heat_released_, liquid_penetration_,
         lift_off_length_;
+    std::vector<double> liquid_heat_before_;  ///< from each patch, before the last step
 };
 
 }  // namespace emberjet

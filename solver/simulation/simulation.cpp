@@ -1,9 +1,9 @@
 #include "simulation/simulation.hpp"
 
+#include <stdexcept>
 #include <utility>
 
-#include "core/error.hpp"
-#include "flow/boundaries.hpp"
+#include "core/constants.hpp"
 #include "parallel/traffic.hpp"
 #include "simulation/balances.hpp"
 #include "simulation/expected_work.hpp"
@@ -51,7 +51,6 @@ struct Simulation::State {
     Results results{settings};
     Survey survey;
     std::optional<Inventory> at_start;
-    std::vector<double> liquid_heat_before;  ///< from each patch, before the last step
     Readings row;
 };
 
@@ -64,8 +63,13 @@ void Simulation::State::set_up(SubMesh part) {
     models = std::make_unique<Models>(std::move(part), settings, gases);
     probes.clear();
     lines.clear();
+    // A point need only be in the cylinder at its largest.
+    const bool lowers_piston = settings.engine && settings.probes.size() + settings.lines.size() > 0;
+    const auto place_piston = [&](double time) { models->piston->move(models->mesh, time, time); };
+    if (lowers_piston) place_piston(settings.engine->time_at(pi));
     for (const SampleSettings& probe : settings.probes) probes.emplace_back(models->mesh, probe);
     for (const SampleSettings& line : settings.lines) lines.emplace_back(models->mesh, line);
+    if (lowers_piston) place_piston(0);
     ++partitions;
 }
 
@@ -83,8 +87,8 @@ std::optional<CellWeights> Simulation::State::weights_if_unbalanced() {
 }
 
 void Simulation::State::observe(bool new_step) {
-    survey = surveyor.survey(*models);
-    if (new_step) results.record(clock.time, survey, models->mesh.symmetry.copies);
+    const Survey before = std::exchange(survey, surveyor.survey(*models));
+    if (new_step) results.record(clock.time, survey, before, models->mesh.symmetry.copies);
     results.fill_row(clock.step, clock.dt, survey, *models, row);
 }
 
@@ -97,7 +101,6 @@ Simulation::Simulation(const Communicator& communicator, Case settings, std::fun
     }
     run.observe(true);
     run.at_start.emplace(*run.models, run.gases, run.survey.spray);
-    run.liquid_heat_before = run.survey.spray.wall_heat;
 }
 
 Simulation::~Simulation() = default;
@@ -107,7 +110,6 @@ void Simulation::advance() {
     if (const std::optional<CellWeights> weights = run.weights_if_unbalanced()) rebalance(*weights);
     Models& models = *run.models;
     const Clock now = run.clock, next = next_step(now, run.settings.time, models);
-    run.liquid_heat_before = run.survey.spray.wall_heat;
 
     if (models.piston) timed(run.times.flow, [&] { models.piston->move(models.mesh, now.time, next.time); });
     timed(run.times.spray, [&] { models.spray.advance(models.gas, now.step, now.time, next.dt, models.sources); });
@@ -124,7 +126,7 @@ bool Simulation::rebalance(const CellWeights& weights) {
     std::optional<SubMesh> part;
     try {
         part = run.deal_cells(weights);
-    } catch (const InputError&) {
+    } catch (const std::runtime_error&) {  // on all ranks: the file has gone, say, or the root lacks the memory
         return false;
     }
     if (part->fingerprint != mesh().fingerprint) return false;
@@ -140,7 +142,6 @@ Snapshot Simulation::snapshot() const {
     snapshot.ledger["step"] = {static_cast<double>(run.clock.step)};
     snapshot.ledger["time"] = {run.clock.time};
     snapshot.ledger["time_step"] = {run.clock.dt};
-    snapshot.ledger["liquid_heat_before"] = run.liquid_heat_before;
     run.results.save(snapshot.ledger);
     run.at_start.value().save(snapshot.ledger);
     return snapshot;
@@ -151,7 +152,6 @@ void Simulation::restore(Snapshot snapshot) {
     const Ledger& ledger = snapshot.ledger;
     run.clock = {static_cast<std::int64_t>(ledger.at("step").at(0)), ledger.at("time").at(0),
                  ledger.at("time_step").at(0)};
-    run.liquid_heat_before = ledger.at("liquid_heat_before");
     run.results.restore(ledger);
     run.at_start.emplace(ledger);
     run.place(std::move(snapshot));
@@ -168,21 +168,7 @@ Readings Simulation::summary() const {
 }
 
 Readings Simulation::wall_heat() const {
-    const State& run = *state_;
-    const std::span<const BoundaryConditions::Patch> patches = run.models->flow.boundaries().patches();
-    const std::vector<double> areas = mesh().moves() ? patch_areas(mesh()) : std::vector<double>();
-    Readings readings;
-    for (std::size_t i = 0; i < patches.size(); ++i) {
-        if (patches[i].settings.type != BoundaryType::wall || patches[i].area == 0) continue;
-        const double to_liquid = run.survey.spray.wall_heat[i] - run.liquid_heat_before[i];
-        const double rate =
-            run.clock.step == 0
-                ? 0
-                : mesh().symmetry.copies * (run.models->flow.totals().patch_heat_rate[i] - to_liquid / run.clock.dt);
-        readings.push_back({mesh().patch_names[i] + "_heat_rate", rate});
-        readings.push_back({mesh().patch_names[i] + "_heat_flux", rate / (areas.empty() ? patches[i].area : areas[i])});
-    }
-    return readings;
+    return state_->results.wall_heat(state_->clock.step, state_->clock.dt, state_->survey, *state_->models);
 }
 
 bool Simulation::finished() const { return state_->clock.reached(state_->settings.time.end); }

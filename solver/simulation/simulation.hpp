@@ -12,7 +12,7 @@
 
 namespace emberjet {
 
-/// This rank's seconds in each phase of the step. All but the last leave out its waiting for other ranks.
+/// This rank's seconds in each phase of the step. All but `rebalance` leave out its waiting for other ranks.
 struct PhaseTimes {
     double flow = 0, spray = 0, chemistry = 0, diagnostics = 0, rebalance = 0;
     double implicit_transport = 0;  ///< within the flow

@@ -18,17 +18,6 @@ constexpr double least_hydroxyl_of_a_flame = 1e-5;  ///< mass fraction; a cool f
 
 enum Sum { volume, gas_mass, pressure_volume, mass_temperature, heat_release, vapour, nitric_oxide, soot, gas_sums };
 
-/// Sums term(cell) over own cells, a batch at a time.
-template <class Term>
-void sum_cells(const SubMesh& mesh, ExactSum& sum, Term term) {
-    std::array<double, 512> terms;
-    for (Index first = 0; first < mesh.own_cells; first += count(terms)) {
-        const Index size = std::min(count(terms), mesh.own_cells - first);
-        for (Index i = 0; i < size; ++i) terms[i] = term(first + i);
-        sum.add(std::span<const double>(terms).first(size));
-    }
-}
-
 [[noreturn]] void report_unphysical_gas(const SubMesh& mesh, Index cell) {
     mesh.communicator.share_errors([&] {
         if (cell == no_index) return;
@@ -73,11 +62,14 @@ Survey Surveyor::survey(Models& models) {
     sums_.assign(gas_sums, {});
     sums_[volume].add(std::span(mesh.volume).first(mesh.own_cells));
     sums_[gas_mass].add(std::span(gas.mass).first(mesh.own_cells));
-    sum_cells(mesh, sums_[pressure_volume], [&](Index cell) { return gas.state_pressure(cell) * mesh.volume[cell]; });
-    sum_cells(mesh, sums_[mass_temperature], [&](Index cell) { return gas.mass[cell] * gas.temperature[cell]; });
-    sum_cells(mesh, sums_[heat_release], [&](Index cell) { return gas.heat_release_rate[cell] * mesh.volume[cell]; });
+    sums_[pressure_volume].add_each(mesh.own_cells,
+                                    [&](auto cell) { return gas.state_pressure(cell) * mesh.volume[cell]; });
+    sums_[mass_temperature].add_each(mesh.own_cells, [&](auto cell) { return gas.mass[cell] * gas.temperature[cell]; });
+    sums_[heat_release].add_each(mesh.own_cells,
+                                 [&](auto cell) { return gas.heat_release_rate[cell] * mesh.volume[cell]; });
     const auto sum_species = [&](Sum sum, int species) {
-        sum_cells(mesh, sums_[sum], [&](Index cell) { return gas.mass[cell] * gas.mass_fractions[cell][species]; });
+        sums_[sum].add_each(mesh.own_cells,
+                            [&](auto cell) { return gas.mass[cell] * gas.mass_fractions[cell][species]; });
     };
     for (const int species : vapours_) sum_species(vapour, species);
     if (no_) sum_species(nitric_oxide, *no_);

@@ -48,14 +48,11 @@ void SprayAccounts::append_sums(std::span<const Parcel> parcels, std::vector<Exa
     const std::span<ExactSum> now = std::span(sums).subspan(first);
     now[0] += static_cast<double>(parcels.size());
 
-    // In batches, which are summed at vector speed.
-    constexpr std::size_t batch_size = 256;
-    std::array<double, batch_size> terms;
-    for (std::size_t start = 0; start < parcels.size(); start += batch_size) {
-        const auto batch = parcels.subspan(start, std::min(batch_size, parcels.size() - start));
+    // In runs that stay in the cache from one sum to the next.
+    constexpr std::size_t run_size = 256;
+    for (std::size_t start = 0; start < parcels.size(); start += run_size) {
         const auto add = [&](ExactSum& sum, auto term) {
-            std::ranges::transform(batch, terms.begin(), term);
-            sum.add(std::span(terms).first(batch.size()));
+            sum.add_each(std::min(run_size, parcels.size() - start), [&](auto i) { return term(parcels[start + i]); });
         };
         add(now[1], [&](const Parcel& p) { return energy_of(p, liquids_[p.injector]); });
         add(now[2], [](const Parcel& p) { return p.stuck() ? 0 : p.droplets * cube(p.diameter); });

@@ -69,9 +69,6 @@ inline void update_diameter(Parcel& parcel, double density) {
     parcel.diameter = cube_root<2>(6 / pi * parcel.mass / (density * parcel.droplets));
 }
 
-/// The part of a vector that is normal to a unit axis.
-inline Vec3 normal_part(const Vec3& vector, const Vec3& axis) { return vector - dot(vector, axis) * axis; }
-
 /// Two unit vectors that make a right-handed set with a unit axis (Duff et al. 2017).
 inline std::pair<Vec3, Vec3> normals_to(const Vec3& axis) {
     const double sign = std::copysign(1.0, axis.z), a = -1 / (sign + axis.z), b = axis.x * axis.y * a;

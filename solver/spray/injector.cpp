@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -152,7 +153,7 @@ void Injector::prepare(const GasState& gas, double time, double dt) {
     constexpr double ambient_interval = 1e-5;  // [s]; the gas around a nozzle changes slowly
     if (time < next_measurement_) return;
     next_measurement_ = time + ambient_interval;
-    if (mesh.moves() || terms_.empty()) {
+    if (mesh.moves() || !std::exchange(knows_nearby_cells_, true)) {
         const double reach = 100 * settings_.diameter + settings_.tip_radius;
         nearby_cells_.clear();
         for (Index cell = 0; cell < mesh.own_cells; ++cell) {
@@ -161,7 +162,6 @@ void Injector::prepare(const GasState& gas, double time, double dt) {
                 nearby_cells_.push_back(cell);
             }
         }
-        terms_.resize(2 * nearby_cells_.size() + 1);
     }
     measure_ambient(gas);
 }
@@ -169,17 +169,14 @@ void Injector::prepare(const GasState& gas, double time, double dt) {
 void Injector::measure_ambient(const GasState& gas) {
     constexpr double jet_edge = 0.01;  // gas with a greater mixture fraction counts for little
     const std::size_t cells = nearby_cells_.size();
-    const std::span<double> weights = std::span(terms_).first(cells), terms = std::span(terms_).subspan(cells, cells);
-    std::ranges::transform(nearby_cells_, weights.begin(), [&](Index cell) {
-        return gas.mass[cell] / (1 + square(gas.mixture_fraction[cell] / jet_edge));
-    });
+    const auto weight = [&](std::size_t i) {
+        return gas.mass[nearby_cells_[i]] / (1 + square(gas.mixture_fraction[nearby_cells_[i]] / jet_edge));
+    };
     const std::array fields{&gas.density, &gas.temperature, &gas.pressure, &gas.heat_capacity};
     std::array<ExactSum, fields.size() + 1> sums;
-    sums.back().add(weights);
-    for (std::size_t field = 0; field < fields.size(); ++field) {
-        for (std::size_t i = 0; i < cells; ++i) terms[i] = weights[i] * (*fields[field])[nearby_cells_[i]];
-        sums[field].add(terms);
-    }
+    sums.back().add_each(cells, weight);
+    for (std::size_t field = 0; field < fields.size(); ++field)
+        sums[field].add_each(cells, [&](auto i) { return weight(i) * (*fields[field])[nearby_cells_[i]]; });
     context_.mesh.communicator.reduce(sums);
     const auto mean = [&](int field) { return sums[field].value() / sums.back().value(); };
     ambient_ = {mean(0), mean(1), mean(2), mean(3)};

@@ -81,7 +81,7 @@ private:
     std::vector<Aim> offsets_;  ///< where each hole's sequence begins
     std::vector<Shot> shots_;
     std::vector<Index> nearby_cells_;
-    std::vector<double> terms_;
+    bool knows_nearby_cells_ = false;
 
     // What a restart needs.
     std::size_t pulse_ = 0;

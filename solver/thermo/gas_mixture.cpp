@@ -5,7 +5,10 @@
 
 namespace emberjet {
 
-GasMixture::GasMixture(std::vector<Species> species) : species_(std::move(species)), table_(species_) {}
+GasMixture::GasMixture(std::vector<Species> species)
+    : species_(std::move(species)), table_(species_), formation_enthalpies_(1, size()) {
+    for (int i = 0; i < size(); ++i) formation_enthalpies_[0][i] = species_enthalpy(i, standard_temperature);
+}
 
 std::optional<int> GasMixture::find(std::string_view name) const { return find_species(species_, name); }
 

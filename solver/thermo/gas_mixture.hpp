@@ -49,10 +49,13 @@ public:
     GasProperties properties(std::span<const double> mass_fractions, double internal_energy, double guess) const;
     /// The same bits as a call per cell, several times faster.
     void properties(const GasBatch& cells) const;
+    /// One row: each species' enthalpy at 298.15 K [J/kg].
+    const Rows& formation_enthalpies() const { return formation_enthalpies_; }
 
 private:
     std::vector<Species> species_;
     EnergyTable table_;
+    Rows formation_enthalpies_;
 };
 
 /// Dynamic viscosity of the gas, taken as air's [Pa s] (Sutherland's law).

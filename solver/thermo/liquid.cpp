@@ -76,9 +76,13 @@ std::optional<Liquid> built_in_liquid(std::string_view name) {
     return *found;
 }
 
-double liquid_molar_mass(const Liquid& liquid) {
-    return molar_mass({{"C", liquid.carbon}, {"H", liquid.hydrogen}, {"O", liquid.oxygen}});
+Formula liquid_formula(const Liquid& liquid) {
+    Formula atoms{{"C", liquid.carbon}, {"H", liquid.hydrogen}, {"O", liquid.oxygen}};
+    std::erase_if(atoms, [](const auto& entry) { return entry.second == 0; });
+    return atoms;
 }
+
+double liquid_molar_mass(const Liquid& liquid) { return molar_mass(liquid_formula(liquid)); }
 
 double liquid_density(const Liquid& liquid, double temperature) {
     const auto& [a, b, c, d] = liquid.density;

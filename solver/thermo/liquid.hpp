@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "thermo/species.hpp"
+
 namespace emberjet {
 
 /// A pure liquid, as coefficients of the DIPPR equations that Perry's Handbook lists. T is in kelvin and Tr = T / Tc.
@@ -34,6 +36,7 @@ struct Liquid {
 std::vector<std::string> built_in_liquid_names();
 std::optional<Liquid> built_in_liquid(std::string_view name);
 
+Formula liquid_formula(const Liquid& liquid);
 double liquid_molar_mass(const Liquid& liquid);                           ///< [kg/mol]
 double liquid_density(const Liquid& liquid, double temperature);          ///< [kg/m3]
 double liquid_vapour_pressure(const Liquid& liquid, double temperature);  ///< [Pa]

@@ -34,6 +34,12 @@ NasaRange continuation(const NasaRange& fit, double end, double lower, double up
     return {lower, upper, {0, 0, cp, 0, 0, 0, 0, enthalpy_constant, entropy_constant}};
 }
 
+std::string_view without_rmg_number(std::string_view name) {
+    if (!name.ends_with(')')) return name;
+    const std::size_t bracket = name.find_last_not_of("0123456789", name.size() - 2);
+    return bracket < name.size() - 2 && name[bracket] == '(' ? name.substr(0, bracket) : name;
+}
+
 }  // namespace
 
 double enthalpy_over_r(const NasaRange& range, double t) {
@@ -75,7 +81,13 @@ double atom_count(const Formula& atoms, const std::string& element) {
 }
 
 double oxygen_demand(const Formula& atoms) {
-    return 2 * atom_count(atoms, "C") + atom_count(atoms, "H") / 2 - atom_count(atoms, "O");
+    return 2 * (atom_count(atoms, "C") + atom_count(atoms, "S")) + atom_count(atoms, "H") / 2 - atom_count(atoms, "O");
+}
+
+bool has_only_carbon_hydrogen_and_oxygen(const Formula& atoms) {
+    return std::ranges::all_of(atoms, [](const auto& entry) {
+        return entry.second == 0 || entry.first == "C" || entry.first == "H" || entry.first == "O";
+    });
 }
 
 std::string formula_name(const Formula& atoms) {
@@ -94,12 +106,22 @@ std::optional<int> find_species(std::span<const Species> species, std::string_vi
     int loose_matches = 0;
     for (int i = 0; i < count(species); ++i) {
         if (species[i].name == name) return i;
-        if (std::ranges::equal(species[i].name, name, same_letter)) {
+        if (std::ranges::equal(species[i].name, name, same_letter) ||
+            std::ranges::equal(without_rmg_number(species[i].name), name, same_letter)) {
             loose_match = i;
             ++loose_matches;
         }
     }
     return loose_matches == 1 ? loose_match : std::nullopt;
+}
+
+int require_species(std::span<const Species> species, std::string_view name, std::string_view list,
+                    const std::string& key) {
+    if (const std::optional<int> found = find_species(species, name)) return *found;
+    std::vector<std::string> names(species.size());
+    std::ranges::transform(species, names.begin(), &Species::name);
+    throw InputError(fmt::format("{} has no species '{}'; the nearest is '{}'", list, name, nearest_name(name, names)),
+                     key);
 }
 
 NasaRange range_at(const Species& species, double temperature) {

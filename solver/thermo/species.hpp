@@ -37,13 +37,18 @@ std::optional<double> atomic_weight(std::string_view element);
 double molar_mass(const Formula& atoms);
 /// 0 for an element that the formula lacks.
 double atom_count(const Formula& atoms, const std::string& element);
-/// Oxygen atoms that would burn its carbon to CO2 and its hydrogen to water; negative if it has some to spare.
+/// Oxygen atoms that would burn it to CO2, water and SO2; negative if it has some to spare.
 double oxygen_demand(const Formula& atoms);
+bool has_only_carbon_hydrogen_and_oxygen(const Formula& atoms);
 /// In Hill's order, such as "C12H26".
 std::string formula_name(const Formula& atoms);
 
-/// An exact match, or else the only match that ignores case.
+/// An exact match, or else the only match that ignores case and the number which RMG appends, as in "O2(2)".
 std::optional<int> find_species(std::span<const Species> species, std::string_view name);
+
+/// The same, but throws InputError, with the nearest name, if there is none. `list` names the list in that message.
+int require_species(std::span<const Species> species, std::string_view name, std::string_view list,
+                    const std::string& key = {});
 
 /// The polynomial that holds at a temperature. Beyond the fits, it continues them with constant heat capacity.
 NasaRange range_at(const Species& species, double temperature);

@@ -124,3 +124,8 @@ def test_a_paused_run_stops_on_request_with_every_frame_and_the_same_bits(emberj
         assert [int(file.stem[-6:]) for file in frames(run.output, name)] == list(range(0, summary["steps"] + 1, 4))
     alone = emberjet.run(CASE, tmp_path, overrides=[f"time.end={summary['time']!r}"])
     assert alone["state_hash"] == summary["state_hash"]
+
+
+@pytest.mark.parametrize("address", ["localhost:0", "localhost:port", "localhost:1:2", "99999999999"])
+def test_a_malformed_live_address_is_refused(emberjet, tmp_path, address):
+    assert "HOST:PORT" in emberjet("run", CASE, "--output", tmp_path, "--live", address, expect=2).stderr

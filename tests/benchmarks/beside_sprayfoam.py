@@ -15,6 +15,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import published_mechanisms
 import runs
 
 
@@ -26,7 +27,6 @@ class Comparison:
 
 
 def comparisons(reference: Path) -> dict[str, Comparison]:
-    nordin = reference / "data/mechanisms/heptane_nordin41"
     detailed = "combustion.model=detailed"
     # sprayFoam's box is centred on the injector's axis, as Emberjet's is.
     box = 'mesh={shape="box", size=["20 mm", "20 mm", "100 mm"], cells=[41, 41, 100]}'
@@ -36,8 +36,8 @@ def comparisons(reference: Path) -> dict[str, Comparison]:
         "one-step": Comparison(3e-4, [detailed,
                                       f"combustion.mechanism={Path(__file__).resolve().parent}/heptane_one_step.inp"],
                                ["--chemistry", "one-step"]),
-        "detailed": Comparison(1e-4, [detailed, f"combustion.mechanism={nordin}/mech_41s168r.dat",
-                                      f"combustion.thermo={nordin}/therm.dat"], ["--chemistry", "detailed"]),
+        "detailed": Comparison(1e-4, published_mechanisms.detailed(reference / "data/mechanisms", "nordin"),
+                               ["--chemistry", "detailed"]),
     }
 
 

@@ -13,7 +13,6 @@ convergence: the flame's results as the tolerances, and with them the trace unde
 import argparse
 import csv
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -21,9 +20,7 @@ from pathlib import Path
 import numpy as np
 
 import runs
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from cantera_peer import BUILD, Mechanism, ct, mechanisms  # noqa: E402
+from cantera_peer import BUILD, Mechanism, ct, mechanisms
 
 CASE = Path(__file__).with_name("spray_flame.toml")
 STEP = 0.5e-6  # as in the case

@@ -84,11 +84,11 @@ def time_frames(bench: Bench, frames: int) -> None:
 
 def time_hand_over(bench: Bench) -> None:
     steps, notes = 900, bench.folder / "hand-over"
-    adaptor = runs.PROGRAM.parents[1] / "lib/emberjet/catalyst_adaptor.so"
     print("Hand-over at every step, 1 rank")
     requests: dict[str, list[str]] = {"the fields of flame": ["temperature", "equivalence_ratio"], "all fields": []}
     for label, fields in requests.items():
-        timings = bench.go_on(1, steps, [[bench.folder / "idle.py", str(adaptor), str(notes), *fields]])["timings"]
+        idle = [bench.folder / "idle.py", str(runs.ADAPTOR), str(notes), *fields]
+        timings = bench.go_on(1, steps, [idle])["timings"]
         stepping = sum(timings[phase] for phase in ("flow", "spray", "chemistry", "diagnostics"))
         hand_over = float(notes.read_text())
         print(f"  {label:20} {1e6 * hand_over / steps:5.0f} us, {100 * hand_over / stepping:.2f} % of a step of "

@@ -144,16 +144,21 @@ void time_chemistry(const std::filesystem::path& file) {
     for (const auto& [name, fraction] : {std::pair("NC12H26", 0.06), {"O2", 0.22}, {"N2", 0.72}})
         record[ReactorRecord::fractions + gases.find(name).value()] = fraction;
     constexpr int cells = 256;
+    double steps = 0;
     const double seconds = least_seconds(
         tries,
         [&] {
-            reactors.advance(records, 1e-3, {1e-3, 1e-8});
+            // To ignition and beyond, in time steps that are short enough for single precision.
+            steps = 0;
+            for (int i = 0; i < 10; ++i) {
+                reactors.advance(records, 1e-4, {1e-3, 1e-8});
+                steps += cells * records[ReactorRecord::steps];
+            }
         },
         [&] {
             records.clear();
             for (int i = 0; i < cells; ++i) records.insert(records.end(), record.begin(), record.end());
         });
-    const double steps = cells * records[ReactorRecord::steps];
     const double operations = operations_per_step(KineticsTables(mechanism, mechanism.species));
     fmt::print("Arithmetic peak in single precision: {:.0f} Gflop/s\n", peak / 1e9);
     fmt::print("Chemistry: {:.0f} ns and about {:.0f} operations a step, {:.0f} % of that peak\n",

@@ -1,4 +1,4 @@
-"""Running Emberjet and reading its timings, for the benchmarks. EMBERJET_BUILD names another build folder."""
+"""Running Emberjet and reading its timings, for benchmarks and tests. EMBERJET_BUILD names another build folder."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from typing import Any, Sequence
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("EMBERJET_BUILD", SOURCE / "build"))
 PROGRAM = BUILD / "bin/emberjet"
+ADAPTOR = BUILD / "lib/emberjet/catalyst_adaptor.so"
 MPI_AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 Summary = dict[str, Any]
@@ -21,10 +22,18 @@ def launcher(ranks: int) -> list[str]:
     return ["mpirun", "--oversubscribe", *waiting, "-n", str(ranks)] if ranks > 1 else []
 
 
+def command(*arguments: object, ranks: int = 1) -> list[str]:
+    return [*launcher(ranks), str(PROGRAM), *map(str, arguments)]
+
+
+def settings(overrides: Sequence[str]) -> list[str]:
+    return [word for override in overrides for word in ("--set", override)]
+
+
 def call(*arguments: object, ranks: int = 1) -> float:
     """Runs the program and returns its wall-clock seconds, from launch to exit."""
     start = time.perf_counter()
-    subprocess.run([*launcher(ranks), str(PROGRAM), *map(str, arguments)], check=True, stdin=subprocess.DEVNULL,
+    subprocess.run(command(*arguments, ranks=ranks), check=True, stdin=subprocess.DEVNULL,
                    stdout=subprocess.DEVNULL, env=os.environ | MPI_AS_ROOT)
     return time.perf_counter() - start
 
@@ -32,8 +41,7 @@ def call(*arguments: object, ranks: int = 1) -> float:
 def run_into(output: Path, case: Path, overrides: Sequence[str] = (), ranks: int = 1,
              options: Sequence[str] = ("--no-catalyst",)) -> Summary:
     """The run's summary, with its whole wall-clock time as "seconds"."""
-    settings = [word for override in overrides for word in ("--set", override)]
-    seconds = call("run", case, "--output", output, *settings, *options, ranks=ranks)
+    seconds = call("run", case, "--output", output, *settings(overrides), *options, ranks=ranks)
     return json.loads((output / "summary.json").read_text()) | {"seconds": seconds}
 
 

@@ -3,11 +3,11 @@
 //
 //   mpirun --oversubscribe -n RANKS bench_scaling CASE.toml NETWORKS [KEY=VALUE]...
 //
-// In every hundred steps, eleven are recorded, of which ten count. Each rank then replays them alone, and the root takes them on one rank.
-// The ranks' events are finally played against each other over each network. That is eight numbers: the latency,
-// overhead and bandwidth of ghosts and then of other messages, as bench_ping_pong prints them, the ranks, and 1 if they
-// share a node or else 0.
-// Prints a line for each network: the efficiency of stepping, without rebalancing.
+// In every hundred steps, eleven are recorded, of which ten count. Each rank then replays them alone, and the root
+// takes them on one rank. The ranks' events are finally played against each other over each network. That is eight
+// numbers: the latency, overhead and bandwidth of ghosts and then of other messages, as bench_ping_pong prints them,
+// the ranks, and 1 if they share a node or else 0. Prints a line for each network: the efficiency of stepping, without
+// rebalancing.
 
 #include <fmt/core.h>
 

@@ -43,10 +43,6 @@ int main(int argc, char** argv) try {
             out.write(reinterpret_cast<const char*>(record.data()), record.size() * sizeof(double));
         }
     }
-    for (const auto& [name, value] : run.summary()) {
-        if (value) fmt::print("{} {}\n", name, *value);
-    }
-    fmt::print("chemistry_seconds {}\n", run.times().chemistry);
 } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());
     return 1;

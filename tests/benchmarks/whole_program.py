@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Callable
 
 import runs
+from published_mechanisms import detailed, files as mechanism_files
+from runs import BUILD
 
-BUILD = runs.PROGRAM.parents[1]
 BOMB = runs.SOURCE / "cases/bomb/case.toml"
 INERT = ["combustion.model=none", "time.step=1 us"]
 PHASES = ["flow", "spray", "chemistry", "diagnostics"]
@@ -25,10 +26,6 @@ FREE = 2 * "0 0 1e30 "
 
 def box(across: int, along: int) -> str:
     return f'mesh={{shape="box", size=["20 mm", "20 mm", "100 mm"], cells=[{across}, {across}, {along}]}}'
-
-
-def detailed(mechanisms: Path) -> list[str]:
-    return ["combustion.model=detailed", f"combustion.mechanism={mechanisms}/dodecane_yao53_pele/mechanism.yaml"]
 
 
 def build(target: str) -> Path:
@@ -51,7 +48,7 @@ def steps(work: Path, mechanisms: Path) -> None:
     inputs: dict[str, tuple[Path, list[str]]] = {
         "Vessel, inert": (BOMB, ["combustion.model=none"]),
         "Vessel, Shell-CTC": (BOMB, []),
-        "Vessel, 53 species": (BOMB, [*detailed(mechanisms), "injector.0.fuel=n-dodecane"]),
+        "Vessel, 53 species": (BOMB, [*detailed(mechanisms, "yao"), "injector.0.fuel=n-dodecane"]),
         "Box, inert": (BOMB, [*INERT, box(41, 100), "time.end=0.1 ms"]),
         "Box, Shell-CTC": (BOMB, [box(41, 100), "time.step=2 us", "time.end=0.3 ms"]),
         "Large box, inert": (BOMB, [*INERT, box(100, 200), "time.end=10 us"]),
@@ -81,7 +78,7 @@ def parcels(work: Path, mechanisms: Path) -> None:
 def kernels(work: Path, mechanisms: Path) -> None:
     """Each main kernel against what the core can do."""
     print(flush=True)
-    subprocess.run([build("bench_kernels"), mechanisms / "dodecane_yao53_pele/mechanism.yaml"], check=True)
+    subprocess.run([build("bench_kernels"), *mechanism_files(mechanisms, "yao")], check=True)
 
 
 def on_ranks(ranks: int, target: str, *arguments: object) -> list[str]:
@@ -123,7 +120,7 @@ def cases(work: Path, mechanisms: Path) -> None:
     for name, summary in {
         "`bomb`, with its 31 frames": runs.run_into(work / "bomb", BOMB, [], 2, []),
         "`spray-a`, Shell-CTC": runs.run(spray_a, [], 2),
-        "`spray-a`, Yao's 53 species": runs.run(spray_a, detailed(mechanisms), 2),
+        "`spray-a`, Yao's 53 species": runs.run(spray_a, detailed(mechanisms, "yao"), 2),
         "`engine`, the whole cycle": runs.run(runs.SOURCE / "cases/engine/case.toml", [], 2),
     }.items():
         row(name, f"{summary['cells']:,}", summary["steps"], f"{summary['seconds']:.1f}")

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "combustion/combustion.hpp"
+#include "combustion/species_choice.hpp"
 
 namespace emberjet {
 

@@ -3,6 +3,7 @@
 
 #include "combustion/combustion.hpp"
 #include "combustion/detailed/mechanism.hpp"
+#include "combustion/species_choice.hpp"
 #include "core/error.hpp"
 #include "thermo/builtin_species.hpp"
 
@@ -81,14 +82,14 @@ TEST(SpeciesChoice, RefusalsNameTheKeyAndTheRemedy) {
     EXPECT_THAT(choice_refusal({}, heptane, {{"H20O", "boundary.in.mole_fractions"}}),
                 AllOf(HasSubstr("boundary.in.mole_fractions: "), HasSubstr("'H2O'")));
     EXPECT_THAT(choice_refusal(settings_with_heptanes({"nc7h16"}), heptane, {{"CH4"}}),
-                HasSubstr("not a species of the mechanism"));
+                HasSubstr("the mechanism has no species"));
     EXPECT_THAT(choice_refusal(shell, {}), HasSubstr("no fuel"));
     EXPECT_THAT(choice_refusal(shell, heptane, {{"CH4"}}), HasSubstr("both C7H16 and CH4"));
     EXPECT_THAT(choice_refusal(shell, {{.name = "water", .hydrogen = 2, .oxygen = 1}}), HasSubstr("H2O is not one"));
     EXPECT_THAT(choice_refusal({}, {{.name = "toluene", .carbon = 7, .hydrogen = 8}}),
                 HasSubstr("vapour_formation_enthalpy"));
     EXPECT_THAT(choice_refusal({.shell = {{"sped", 1}}}, heptane),
-                AllOf(HasSubstr("combustion.shell.sped: "), HasSubstr("mean 'speed'")));
+                AllOf(HasSubstr("combustion.shell.sped: "), HasSubstr("mean \"speed\"")));
     EXPECT_THAT(choice_refusal({.ctc = {{"c2", -1}}}, heptane), HasSubstr("combustion.ctc.c2 is -1"));
 }
 

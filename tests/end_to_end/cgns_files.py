@@ -8,7 +8,7 @@ from typing import Any
 import h5py
 import numpy as np
 
-NODE, BAR_2, TRI_3, QUAD_4, QUAD_9, PENTA_6, HEXA_8, HEXA_27, MIXED, NGON, NFACE = 2, 3, 5, 7, 9, 14, 17, 19, 20, 22, 23
+NODE, BAR_2, QUAD_4, QUAD_9, PENTA_6, HEXA_8, HEXA_27, MIXED, NGON, NFACE = 2, 3, 7, 9, 14, 17, 19, 20, 22, 23
 HEXA_FACES = [(0, 3, 2, 1), (0, 1, 5, 4), (1, 2, 6, 5), (2, 3, 7, 6), (0, 4, 7, 3), (4, 5, 6, 7)]
 TYPES = {"int8": "C1", "int32": "I4", "int64": "I8", "float32": "R4", "float64": "R8"}
 

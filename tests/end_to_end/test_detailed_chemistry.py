@@ -1,8 +1,10 @@
 """Detailed chemistry as users call it: `emberjet ignite`, and a spray flame on several ranks."""
 
 import json
+import re
 from pathlib import Path
 
+import published_mechanisms
 import pytest
 from conftest import assert_closed
 
@@ -70,8 +72,23 @@ def test_partial_stirring_burns_less_than_mixing_well(emberjet, tmp_path):
 
 
 def test_a_published_mechanism_ignites_a_spray(emberjet, outside_data, tmp_path):
-    mechanism = outside_data / "mechanisms/dodecane_yao53_pele/mechanism.yaml"
+    (mechanism,) = published_mechanisms.files(outside_data / "mechanisms", "yao")
     summary = emberjet.run(CASE, tmp_path, overrides=[f'combustion.mechanism="{mechanism}"', "mesh.cells=[10,1,40]",
                                                       "mesh.length=45 mm", "time.step=1 us", "time.end=0.7 ms"])
     assert_burns_and_balances(summary)
     assert 0.2e-3 < summary["ignition_delay"] < 0.6e-3  # Sandia measured 0.40 to 0.44 ms
+
+
+def test_numbered_names_and_elements_of_its_own_leave_a_flame_as_it_is(emberjet, tmp_path):
+    text = re.sub(r"(?<=[ \[{])(O2|OH)(?=[ ,:\]\n])", r"\1(7)", YAML.read_text()).replace("Ar", "Xx")
+    mechanism = tmp_path / "numbered.yaml"
+    elements = "elements: [{symbol: Xx, atomic-weight: 39.95}, {symbol: C, atomic-weight: 12.011001}]\n"
+    mechanism.write_text(elements + text.replace("Xxrhenius", "Arrhenius"))
+    plain, odd = (emberjet.run(CASE, tmp_path / file.stem,
+                               overrides=[*FLAME, "combustion.emissions=true", f'combustion.mechanism="{file}"'])
+                  for file in (YAML, mechanism))
+    assert_closed(odd)
+    assert odd["lift_off_length"] == pytest.approx(plain["lift_off_length"], rel=0.02)
+    for column in ("no_mass", "soot_mass"):
+        expected, found = (emberjet.history(tmp_path / file.stem)[column][-1] for file in (YAML, mechanism))
+        assert expected > 0 and found == pytest.approx(expected, rel=0.05, abs=0)

@@ -94,3 +94,10 @@ def test_a_mesh_file_fires_like_the_generated_mesh(emberjet, case, fired, tmp_pa
     assert_closed(summary)
     for name in "compression_ratio", "peak_pressure", "heat_released":
         assert summary["engine"][name] == pytest.approx(fired[0]["engine"][name], rel=0.02)
+
+
+def test_a_probe_has_values_once_the_piston_uncovers_it(emberjet, case, tmp_path):
+    fire(emberjet, case, tmp_path, overrides=["engine.start_angle=-10 deg", "injector=[]", "combustion={}",
+                                              'probe=[{name="low", position=["55 mm", "1 mm", "30 mm"]}]'])
+    temperatures = emberjet.table(tmp_path / "probes/low.csv")["temperature"]
+    assert temperatures[0] is None and temperatures[-1] > 0

@@ -1,12 +1,12 @@
 """`cmake --install`: the installed program finds its own files, wherever it is moved and called from."""
 
 import subprocess
-from pathlib import Path
+
+import runs
 
 
-def test_an_installed_and_moved_program_makes_frames_and_a_report(emberjet, tmp_path):
-    build = Path(emberjet.command()[0]).parents[1]
-    subprocess.run(["cmake", "--install", build, "--prefix", tmp_path / "first"], check=True)
+def test_an_installed_and_moved_program_makes_frames_and_a_report(tmp_path):
+    subprocess.run(["cmake", "--install", runs.BUILD, "--prefix", tmp_path / "first"], check=True)
     prefix = (tmp_path / "first").rename(tmp_path / "moved here")
     assert not any(path.is_symlink() for path in prefix.rglob("*"))
     assert (prefix / "share/doc/emberjet/docs/tutorial.md").is_file()
@@ -14,7 +14,7 @@ def test_an_installed_and_moved_program_makes_frames_and_a_report(emberjet, tmp_
     program = tmp_path / "emberjet"
     program.symlink_to(prefix / "bin/emberjet")
     subprocess.run([program, "new", "demo"], cwd=tmp_path, check=True)
-    rendered = (build / "lib/emberjet/catalyst_adaptor.so").exists()
+    rendered = runs.ADAPTOR.exists()
     subprocess.run([program, "run", "demo/case.toml", "--output", "out", "--set", "time.end=0.01 ms",
                     *([] if rendered else ["--no-catalyst"])], cwd=tmp_path, check=True)
     assert (tmp_path / "out/report.html").is_file()

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import h5py
 import pytest
+from conftest import assert_closed
 
 CASE = Path(__file__).with_name("small_flame.toml")
 
@@ -135,7 +136,8 @@ def test_twenty_kills_lose_nothing(emberjet, expect_unbroken, tmp_path):
 
 
 def test_without_a_checkpoint_a_restart_begins_again(expect_unbroken, stopped):
-    (stopped / "checkpoint.h5").unlink()
+    for name in ("checkpoint.h5", "summary.json"):  # as after a kill before the first checkpoint
+        (stopped / name).unlink()
     assert expect_unbroken(stopped)["restarted_from_step"] is None
 
 
@@ -209,13 +211,6 @@ def catalyst_execute(info):
 """
 
 
-@pytest.fixture
-def paraview(emberjet):
-    check = emberjet.command("check", CASE, "--set", "catalyst=[{script='extracts'}]")
-    if "without ParaView" in subprocess.run(check, capture_output=True, text=True).stderr:
-        pytest.skip("this build has no ParaView")
-
-
 def test_after_a_script_fails_its_calls_go_on_without_gap_or_repeat(emberjet, expect_unbroken, paraview, tmp_path):
     output, script = tmp_path / "out", tmp_path / "count.py"
     script.write_text(COUNTING_SCRIPT)
@@ -266,3 +261,28 @@ def test_a_job_script_comes_back_until_the_run_has_finished(emberjet, expect_unb
     assert start().wait(60) == 0
     assert (tmp_path / "asked").read_text() == resubmits + "\n"
     expect_unbroken(tmp_path / "output")
+
+
+def test_a_finished_run_whose_checkpoint_has_gone_is_not_replaced(emberjet, tmp_path):
+    emberjet.run(CASE, tmp_path, overrides=["time.end=10 us"])
+    (tmp_path / "checkpoint.h5").unlink()
+    before = results(tmp_path)
+    assert "--overwrite" in emberjet("run", CASE, "--output", tmp_path, "--restart", expect=2).stderr
+    assert results(tmp_path) == before
+
+
+def test_a_run_outlives_the_pipe_for_its_log(emberjet, tmp_path):
+    with subprocess.Popen(emberjet.command("run", CASE, "--output", tmp_path), stdout=subprocess.PIPE) as job:
+        job.stdout.close()
+    assert job.returncode == 0 and (tmp_path / "report.html").exists()
+
+
+@pytest.mark.parametrize("version, state_hash", [(1, "db2877808b8423ba8c57623d704b374e")])
+def test_a_stored_checkpoint_opens_whole_and_goes_on(emberjet, tmp_path, version, state_hash):
+    stored = CASE.with_name("stored")
+    shutil.copy(stored / f"version-{version}.h5", tmp_path / "checkpoint.h5")
+    shutil.copy(stored / f"version-{version}.csv", tmp_path / "history.csv")
+    assert emberjet.run(stored, tmp_path, "--restart")["state_hash"] == state_hash
+    later = emberjet.run(stored, tmp_path, "--restart", overrides=["time.end=0.3 ms"], ranks=2)
+    assert later["restarted_from_step"] > 0
+    assert_closed(later)

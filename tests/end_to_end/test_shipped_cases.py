@@ -1,18 +1,17 @@
 """The cases that `emberjet new` copies, and the case file that a run leaves."""
 
 import re
-from pathlib import Path
 
 import pytest
 from conftest import assert_closed
-
-SOURCE = Path(__file__).parents[2]
+from runs import SOURCE
 
 
 @pytest.mark.parametrize("name", sorted(path.parent.name for path in SOURCE.glob("cases/*/case.toml")))
 def test_a_new_case_passes_check(emberjet, tmp_path, name):
     emberjet("new", tmp_path / "my case", "--from", name)
-    assert "ready to run" in emberjet("check", tmp_path / "my case/case.toml", "--no-catalyst").stdout
+    for case in ["case.toml", *(path.name for path in (SOURCE / "cases" / name).glob("case-*.toml"))]:
+        assert "ready to run" in emberjet("check", tmp_path / "my case" / case, "--no-catalyst").stdout
 
 
 @pytest.mark.parametrize("name, overrides", [

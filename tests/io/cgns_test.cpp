@@ -7,9 +7,9 @@
 #include <csignal>
 
 #include "core/error.hpp"
-#include "io/cgns/merged_fields.hpp"
 #include "io/cgns/read_cgns.hpp"
 #include "io/cgns/write_cgns.hpp"
+#include "io/output/merged_fields.hpp"
 #include "io/output_scratch.hpp"
 #include "support/meshes.hpp"
 #include "support/outside_data.hpp"

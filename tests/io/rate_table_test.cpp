@@ -37,6 +37,7 @@ TEST_F(RateTable, EveryOrdinaryWayOfSavingItGivesTheSameBits) {
              "\"Time, ms\",\"Rate, g/s\"\n\"0\",\"0\"\n\"0,1\",\"2,25\"\n\"1,5\",\"0\"\n",
              "Time\tRate\rus\tg/s\r0\t0\r100\t2.25\r1500\t0\r",
              "# from the rig\n# time [ms]  rate [g/s]\n  0    0\n  0.1  2.25\n# closing\n  1.5  0\n",
+             "time [ms]  mass flow [g/s]\n0 0\n0.1 2.25\n1.5 0\n",
              "time in ms, rate in g/s\n0, 0\n0.1, 2.25\n1.5, -0.01\n",
              ",time (ms),rate (g/s),note\n0,0,0,\n1,0.1,2.25,open\n2,1.5,0,\n",
              "time_ms,mass_flow_g_per_s\nms,g/s\n0,0\n0.1,2.25\n1.5,0\n",
@@ -47,6 +48,12 @@ TEST_F(RateTable, EveryOrdinaryWayOfSavingItGivesTheSameBits) {
     }
     EXPECT_EQ(points("[[0, 0], [0.1 ms, 2.25 g/s], [1.5 ms, 0]]"), clean);
     EXPECT_EQ(points("{time = [0, 1e-4, 1.5 ms], rate = [0, 2.25 g/s, 0]}"), clean);
+}
+
+TEST_F(RateTable, BareMillisecondsInTheCaseAreRefusedUnlessADurationStretchesThem) {
+    const std::string rate = "injector.0.rate=[[0, 0], [0.1, 1 g/s], [1.5, 0]]";
+    EXPECT_THAT(refusal(table_case, {rate}), testing::HasSubstr("1.5 has no unit"));
+    EXPECT_NO_THROW(read(table_case, {rate, "injector.0.duration=1.5 ms"}));
 }
 
 TEST_F(RateTable, AVolumeRateTakesTheLiquidsDensity) {

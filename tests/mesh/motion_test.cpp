@@ -108,7 +108,8 @@ TEST(ParallelPiston, MovesAUsersMeshDrawnAtAnyPosition) {
     for (const double height : {0.005, 0.1, 0.3}) {
         SubMesh mesh = from_cells(Communicator::world(), drawn_cylinder(engine.bore / 2, height));
         PistonMotion piston(mesh, engine);
-        EXPECT_EQ(piston.axis(), (Vec3{-1, 0, 0}));
+        EXPECT_EQ(mesh.symmetry.axis, (Vec3{1, 0, 0}));
+        EXPECT_NEAR(norm(mesh.symmetry.origin - Vec3{0, 0.1, 0}), 0, 1e-14);
         EXPECT_NEAR(piston.squish_height(), engine.stroke / 14, 1e-14);
         EXPECT_NEAR(mesh.bounds.lower.x, 0.2 - engine.stroke * 15 / 14, 1e-14);
         piston.move(mesh, 0, engine.time_at(0));

@@ -93,6 +93,16 @@ TEST(ParallelRebalance, IsAskedForOnlyWhenItRepaysItsCost) {
     EXPECT_FALSE(asks(9, 0.1, 1));
 }
 
+TEST(ParallelRebalance, MeasuredWeightsRefuseAnotherMesh) {
+    const Communicator world = Communicator::world();
+    if (world.size() == 1) GTEST_SKIP() << "one rank is always balanced";
+    const Case settings = burning_spray(false);
+    const Gases gases(settings);
+    const Models models(test_meshes::generated(world, settings.mesh), settings, gases);
+    const CellWeights weights = LoadBalance().check(models, {.flow = 1.0 + world.rank()}, false, 1e6).value();
+    EXPECT_THROW(weights(generate_mesh(test_meshes::box_settings({2, 2, 2}, {1, 1, 1})), {}), InputError);
+}
+
 TEST(ParallelRebalance, BacksOffOnlyWhileItCuresNothing) {
     const Communicator world = Communicator::world();
     if (world.size() == 1) GTEST_SKIP() << "one rank is always balanced";

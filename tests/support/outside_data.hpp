@@ -7,7 +7,7 @@
 
 namespace emberjet {
 
-/// A file among the meshes, mechanisms and measurements that other people made and the project does not ship.
+/// A file among the meshes and mechanisms that other people made and the project does not ship.
 inline std::filesystem::path outside_data(const std::filesystem::path& relative) {
     const char* folder = std::getenv("EMBERJET_TEST_DATA");
     return std::filesystem::path(folder != nullptr ? folder : "") / relative;

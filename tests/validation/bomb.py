@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Runs cases/bomb on 1, 2, 4 and 8 ranks, checks that the results are the same, and redraws docs/bomb.md's figures."""
+"""Runs cases/bomb on 1, 2, 4 and 8 ranks, checks that the results are the same, and redraws the manual's frames."""
 
 import shutil
 import sys
@@ -45,6 +45,14 @@ def draw_ranks(folders: list[Path]) -> None:
     sheet.quantize(256, dither=Image.NONE).save(IMAGES / "bomb-ranks.png", optimize=True)
 
 
+def draw_other_pipelines(bomb: Path, engine: Path) -> None:
+    runs.run_into(engine, runs.SOURCE / "cases/engine/case.toml", ["engine.end_angle=5 deg"], 2)
+    for script, folder, arguments in [("flame", bomb, []), ("spray", bomb, ["--arg=--length=20"]),
+                                      ("engine", engine, [])]:
+        runs.call("replay", folder, "--script", script, *arguments, ranks=2)
+        shutil.copy(last_frame(folder / "replay", script), IMAGES / f"pipeline-{script}.png")
+
+
 def main() -> None:
     scripts = ", ".join(f'{{script="{script}", interval="1.5 ms"}}' for script in SCRIPTS)
     with tempfile.TemporaryDirectory() as work:
@@ -59,6 +67,7 @@ def main() -> None:
         draw_history(folders)
         draw_ranks(folders)
         shutil.copy(last_frame(folders[1], "overview"), IMAGES / "pipeline-overview.png")
+        draw_other_pipelines(folders[1], Path(work) / "engine")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 
     tests/validation/ecn.py --mechanisms FOLDER
 
-FOLDER holds dodecane_yao53_pele/ and heptane_nordin41/. Finished runs in --work are used again.
+FOLDER holds dodecane_yao53_pele/ and heptane_nordin41/. If --work names a folder, the runs stay there, and
+those that it already holds finished are used again.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import json
 import os
 import re
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +22,7 @@ import numpy as np
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "benchmarks"))
 import ecn_plots  # noqa: E402
+import published_mechanisms  # noqa: E402
 import runs  # noqa: E402
 from ecn_measurements import BY_ROW, INERT, PENETRATION, REACTING, Condition  # noqa: E402
 
@@ -42,15 +45,15 @@ class Study:
     overrides: list[str] = field(default_factory=list)
 
     def chemistry(self, model: str, spray: str) -> list[str]:
-        files = {"a": {"mechanism": "dodecane_yao53_pele/mechanism.yaml"},
-                 "h": {"mechanism": "heptane_nordin41/mech_41s168r.dat", "thermo": "heptane_nordin41/therm.dat"}}
-        named = files[spray].items() if model == "detailed" else {}.items()
-        return [f"combustion.model={model}", *(f"combustion.{key}={self.mechanisms / name}" for key, name in named)]
+        if model != "detailed":
+            return [f"combustion.model={model}"]
+        return published_mechanisms.detailed(self.mechanisms, {"a": "yao", "h": "nordin"}[spray])
 
     def run(self, condition: Condition, model: str = "none", variation: str = "") -> runs.Summary:
         """The summary, in mm and ms, with the folder that holds the run."""
         folder = self.work / re.sub(r"\W+", "-", f"{condition.row} {model} {variation}".strip())
-        if not (folder / "report.html").exists():
+        saved = folder / "summary.json"
+        if not saved.exists() or json.loads(saved.read_text())["status"] != "finished":
             # Long enough for the flame to settle. Only the baseline has a measured penetration.
             end = 1.3 * condition.delay + 2 if condition.delay else 3 if condition == INERT[0] else 0.6
             until = variation if variation in RUN_LENGTHS else f"{end} ms"
@@ -58,7 +61,7 @@ class Study:
                          *VARIATIONS.get(variation, []), *self.overrides]
             runs.run_into(folder, runs.SOURCE / f"cases/spray-{condition.spray}/case.toml", overrides,
                           options=["--no-catalyst", "--overwrite"])
-        summary = json.loads((folder / "summary.json").read_text())
+        summary = json.loads(saved.read_text())
         names = {"delay": "ignition_delay", "lift_off": "lift_off_length", "liquid_length": "liquid_length"}
         return {name: 1e3 * (summary[key] or np.nan) for name, key in names.items()} | {"folder": folder}
 
@@ -139,19 +142,12 @@ def drift_table(study: Study) -> str:
                   for c in BASELINES])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--mechanisms", type=Path, required=True)
-    parser.add_argument("--work", type=Path, default=runs.SOURCE / "build/validation")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    arguments = parser.parse_args()
-    study = Study(arguments.work, arguments.mechanisms.resolve())
-
+def validate(study: Study, at_once: int) -> None:
     jobs = [(c, model, variation) for variation in VARIATIONS
             for c, model in [(INERT[0], "none"), *((BY_ROW[590], model) for model in MODELS)]]
     jobs = [(c, "none", "") for c in INERT] + [(c, model, "") for model in MODELS for c in REACTING] + jobs
     jobs += [(c, model, end) for c in BASELINES for model in MODELS for end in RUN_LENGTHS]
-    with ThreadPoolExecutor(arguments.jobs) as pool:
+    with ThreadPoolExecutor(at_once) as pool:
         list(pool.map(lambda job: study.run(*job), jobs))
 
     docs = runs.SOURCE / "docs"
@@ -164,6 +160,16 @@ def main() -> None:
         page = re.sub(f"(<!-- {name} -->).*?(<!-- end -->)", rf"\1\n\n{make(study)}\n\n\2", page, flags=re.S)
     (docs / "validation.md").write_text(page)
     print(errors_table(study))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--mechanisms", type=Path, required=True)
+    parser.add_argument("--work", type=Path)
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        validate(Study(arguments.work or Path(scratch), arguments.mechanisms.resolve()), arguments.jobs)
 
 
 if __name__ == "__main__":

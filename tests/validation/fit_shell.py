@@ -107,7 +107,8 @@ def main(program: str, mechanism: str, fuel: str, formula: str, mixtures: str) -
         def log_errors(moves: np.ndarray) -> np.ndarray:
             assert shell.stdin and shell.stdout
             words = [f"shell {name} {value}" for name, value in constants(moves).items()]
-            print("shell speed 1 shell speed_energy 0 shell speed_order 0", *words, file=shell.stdin, flush=True)
+            print("shell speed 1 shell speed_energy 0 shell speed_order 0 ctc a 7.68e9", *words, file=shell.stdin,
+                  flush=True)
             return np.log(np.array(shell.stdout.readline().split(), float).reshape(-1, 2) / table[:, 8:10])
 
         moves = least_squares(lambda x: np.append(weights * log_errors(x), PULL * x),

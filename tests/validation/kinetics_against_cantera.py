@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "benchmarks"))
 from cantera_peer import BUILD, Mechanism, ct, ignition_delay, mechanisms  # noqa: E402
 
 RATE_LIMIT, DELAY_LIMIT = 1e-9, 0.01

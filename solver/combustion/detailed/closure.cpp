@@ -10,9 +10,9 @@ namespace emberjet {
 TurbulentClosure::TurbulentClosure(const GasMixture& mixture, const CombustionSettings& settings, int fuel_species)
     : closure_(settings.closure),
       greatest_damkoehler_(settings.greatest_damkoehler),
-      mixing_constant_(settings.mixing_constant) {
+      mixing_constant_(settings.mixing_constant),
+      formation_enthalpies_(mixture.formation_enthalpies()[0]) {
     for (int i = 0; i < mixture.size(); ++i) {
-        formation_enthalpies_.push_back(mixture.species_enthalpy(i, standard_temperature));
         const Species& species = mixture.species()[i];
         oxygen_demands_.push_back(oxygen_demand(species.atoms) * molar_mass({{"O", 1}}) / species.molar_mass);
         if (i == fuel_species || formula_name(species.atoms) == "O2") reactants_.push_back(i);

@@ -24,9 +24,9 @@ private:
 
     Closure closure_;
     double greatest_damkoehler_, mixing_constant_;
-    std::vector<double> formation_enthalpies_;  ///< [J/kg]
-    std::vector<double> oxygen_demands_;        ///< to burn each species; negative if it brings oxygen [kg/kg]
-    std::vector<int> reactants_;                ///< fuel and oxygen
+    std::span<const double> formation_enthalpies_;  ///< [J/kg]
+    std::vector<double> oxygen_demands_;            ///< to burn each species; negative if it brings oxygen [kg/kg]
+    std::vector<int> reactants_;                    ///< fuel and oxygen
 };
 
 }  // namespace emberjet

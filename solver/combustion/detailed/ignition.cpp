@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "combustion/detailed/reactors.hpp"
-#include "core/constants.hpp"
 #include "core/error.hpp"
 #include "thermo/gas_mixture.hpp"
 

@@ -7,6 +7,7 @@
 #endif
 
 #include "combustion/detailed/rate_constants-inl.hpp"
+#include "core/constants.hpp"
 #include "core/index.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -10,7 +10,6 @@
 
 #include "combustion/detailed/kinetics_tables.hpp"
 #include "combustion/detailed/lanes-inl.hpp"
-#include "core/constants.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace emberjet::HWY_NAMESPACE::EMBERJET_PRECISION {

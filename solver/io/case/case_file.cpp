@@ -37,12 +37,10 @@ CaseFile read_case(const std::filesystem::path& path, const std::vector<std::str
     apply_overrides(document, overrides);
     assign_keys(document);
     record_origins(document, file.origins);
-    try {
+    file.locating([&] {
         const CaseTarget target{file, file.settings, absolute(file.path).parent_path()};
         read_table(document, case_table(target));
-    } catch (const InputError& error) {
-        throw file.locate(error);
-    }
+    });
 
     file.resolved_text = "# The case as it ran, with defaults and overrides filled in.\n" + toml_document(document);
     return file;

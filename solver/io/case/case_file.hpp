@@ -36,6 +36,15 @@ struct CaseFile {
 
     /// `error` with the place where its key was given in front of the message; unchanged if it has no key.
     InputError locate(const InputError& error) const;
+    /// Runs `work`, and locates any InputError from it.
+    template <class Work>
+    auto locating(Work work) const {
+        try {
+            return work();
+        } catch (const InputError& error) {
+            throw locate(error);
+        }
+    }
 };
 
 /// Reads a case (a file, or a folder with a case.toml) and the tables and mechanism that it names.

@@ -36,7 +36,11 @@ Key fuel_key(Liquid& liquid);
 Key liquid_key(Liquid& liquid);
 
 inline constexpr Range crank_angles{"rad", -4 * pi, 4 * pi};
+inline constexpr Range gas_velocities{"m/s", -2000, 2000};
+inline constexpr Range turbulent_energies{"m2/s2", 1e-12, 1e6};
+inline constexpr Range dissipation_rates{"m2/s3", 1e-15, 1e15};
 
+Type<Composition> composition_type(bool by_mole);
 /// A length of time, which with an engine may be given in crank degrees.
 Type<double> duration_type(const CaseTarget& target, double shortest = 1e-12);
 /// A moment of the run, which with an engine may be given as a crank angle.

@@ -35,7 +35,7 @@ Table combustion_table(const CaseTarget& target) {
                 "Replaces constants of [characteristic-time combustion](shell-ctc.md)."),
             key("soot", combustion.soot, constants_type(), "Replaces constants of the [soot model](emissions.md)."),
             key("mechanism", files->reactions, file_type(target.folder, "CHEMKIN or Cantera YAML file"),
-                "The `detailed` model needs it. The other models ignore it and the keys below."),
+                "The `detailed` model needs it. The other models ignore the keys from here on, but files must exist."),
             key("thermo", files->thermo, file_type(target.folder, "CHEMKIN file"),
                 "Thermodynamic data that the mechanism does not hold."),
             key("fuel_species", combustion.fuel_species, text_type(), "The fuel's name in the mechanism.")

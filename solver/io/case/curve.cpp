@@ -54,7 +54,7 @@ int heading_match(const std::string& heading, const std::string& unit, const Cur
 
 CurveValues file_values(const Spreadsheet::Column& source, const std::string& unit, const CurveColumn& column,
                         const Curve& curve) {
-    CurveValues values{.range = unit.empty() ? 0 : range_of_unit(column, unit).value_or(0), .has_unit = !unit.empty()};
+    CurveValues values{.range = unit.empty() ? 0 : range_of_unit(column, unit).value_or(0)};
     const Range& range = column.ranges[values.range];
     std::size_t point = 0;
     try {
@@ -108,6 +108,10 @@ void append_inline(Value& cell, const CurveColumn& column, CurveValues& values) 
     const bool has_unit = quantity && !quantity->unit.empty();
     const std::size_t range = has_unit ? range_of_unit(column, quantity->unit).value_or(0) : 0;
     const double number = quantity_type(column.ranges[range]).read(cell);
+    if (!has_unit && std::abs(number) > column.largest_bare) {
+        throw cell.error(fmt::format("{0} has no unit, and is unlikely to be in {1}; give the unit, like \"{0} {1}\"",
+                                     number, column.ranges[0].unit));
+    }
     if (has_unit || number != 0) {
         const bool is_first =
             !values.has_unit && std::ranges::all_of(values.numbers, [](double each) { return each == 0; });

@@ -14,7 +14,7 @@ struct CurveColumn {
     std::string name;
     std::vector<std::string> synonyms;  ///< other words that mark the column in a heading
     std::vector<Range> ranges;          ///< one for each dimension that it may have; the first is that of a bare number
-    double largest_bare = 0;            ///< a file whose heading has no unit is doubted if a number exceeds this
+    double largest_bare = 0;            ///< a number without a unit is refused if it exceeds this
 };
 
 /// A column of numbers in the unit of one of its ranges.

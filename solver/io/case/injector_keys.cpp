@@ -15,8 +15,8 @@ constexpr Range rail_pressures{"Pa", 1e4, 1e9};
 enum RateKind : std::uint8_t { mass_per_time, volume_per_time, shape_only, mass_per_angle, volume_per_angle };
 
 std::vector<RatePoint> read_rate(Value& value, const CaseTarget& target, const InjectorSettings& injector,
-                                 bool is_scaled) {
-    CurveColumn time{"time", {"t", "zeit", "temps", "angle", "crank"}, {{"s", -1e5, 1e5}}, 0.1};
+                                 bool is_scaled, bool is_stretched) {
+    CurveColumn time{"time", {"t", "zeit", "temps", "angle", "crank"}, {{"s", -1e5, 1e5}}, is_stretched ? 1e5 : 0.1};
     CurveColumn rate{
         "rate", {"flow", "mdot", "roi", "massflow"}, {{"kg/s", -1e9, 1e9}, {"m3/s", -1, 1}, {"", -1e9, 1e9}}, 1e9};
     const auto& engine = target.settings.engine;
@@ -55,7 +55,8 @@ std::vector<Key> pulse_keys(const CaseTarget& target, const InjectorSettings& in
                             const Pulse& common) {
     const Type<std::vector<RatePoint>> rate{"CSV file, or `[[time, rate], ...]`", [&](Value& value) {
                                                 return read_rate(value, target, injector,
-                                                                 pulse.mass || pulse.pressure || common.pressure);
+                                                                 pulse.mass || pulse.pressure || common.pressure,
+                                                                 pulse.duration.has_value());
                                             }};
     Key start = key("start", pulse.start, instant_type(target), "Of injection. Required with an engine.");
     return {

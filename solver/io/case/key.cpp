@@ -23,8 +23,7 @@ void refuse_unknown_keys(const Value& value, const Table& table) {
     for (const Value& item : value.items) {
         if (std::ranges::count(names, item.name) > 0) continue;
         const bool may_be_dotted_name = item.kind == Value::Kind::table && value.key.starts_with("boundary.");
-        throw item.error(fmt::format("unknown key; did you mean \"{}\"? The keys here are: {}{}",
-                                     nearest_name(item.name, names), fmt::join(names, ", "),
+        throw item.error(fmt::format("unknown key; {}{}", offer_choices(item.name, names),
                                      may_be_dotted_name ? ". A patch name with a dot goes in quotes" : ""));
     }
 }

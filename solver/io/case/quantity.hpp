@@ -7,7 +7,7 @@
 namespace emberjet {
 
 /// The value in `unit` of a number with a unit: parse_quantity("60 bar", "Pa") is 6e6. A bare number is taken to be
-/// in `unit` already. Units are those of UDUNITS-2, with deg, um, cc and a few more spellings that engineers use.
+/// in `unit` already. Units are those of UDUNITS-2, with deg, CAD, psia and a few more spellings that engineers use.
 /// Throws InputError, with no file or key, if the text is not a finite quantity of that dimension.
 double parse_quantity(std::string_view text, std::string_view unit);
 

@@ -35,6 +35,19 @@ Cells cells_between_spaces(std::string_view line) {
     return cells;
 }
 
+/// Makes one cell of a name of several words, as in "mass flow [g/s]".
+Cells joined_up_to_units(const Cells& words) {
+    Cells cells;
+    for (const std::string& word : words) {
+        if (cells.empty() || cells.back().ends_with(']') || cells.back().ends_with(')')) {
+            cells.push_back(word);
+        } else {
+            cells.back() += ' ' + word;
+        }
+    }
+    return cells;
+}
+
 Cells split_cells(std::string_view line, char separator) {
     if (separator == ' ') return cells_between_spaces(line);
     Cells cells(1);
@@ -183,7 +196,8 @@ private:
         }
         int headings = 0;
         for (std::size_t line = first_line; line-- > 0 && headings < 2;) {
-            const Cells row = cells(line);
+            Cells row = cells(line);
+            if (separator_ == ' ' && row.size() > first.size()) row = joined_up_to_units(row);
             const auto filled =
                 std::ranges::count_if(positions_, [&](std::size_t i) { return i < row.size() && !row[i].empty(); });
             const bool is_rule = lines_[line].find_first_not_of("-=_:| \t") == std::string_view::npos;

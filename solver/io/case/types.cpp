@@ -137,8 +137,7 @@ std::size_t read_choice(Value& value, const std::vector<std::string>& names) {
     const std::string& given = scalar_text(value, "one name");
     const auto found = std::ranges::find(names, choice_spelling(given), choice_spelling);
     if (found == names.end()) {
-        throw value.error(fmt::format("{} is not known; did you mean \"{}\"? The choices are: {}", excerpt(given),
-                                      nearest_name(given, names), fmt::join(names, ", ")));
+        throw value.error(fmt::format("{} is not known; {}", excerpt(given), offer_choices(given, names)));
     }
     value.text = *found;
     if (value.kind == Value::Kind::number) value.kind = Value::Kind::text;

@@ -96,7 +96,7 @@ private:
             const FaceSet& set = draft_.sets[number];
             if (set.vertices.empty()) continue;
             for (const Index vertex : set.vertices) set_of_vertex[vertex] = number;
-            const auto first = std::ranges::lower_bound(skin_.cell, draft_.zones[set.zone].first_cell);
+            const auto first = std::ranges::lower_bound(skin_.cell, draft_.first_cells[set.zone]);
             for (auto at = first; at != skin_.cell.end() && draft_.zone_of(*at) == set.zone; ++at) {
                 const auto face = static_cast<Index>(at - skin_.cell.begin());
                 if (!std::ranges::all_of(skin_.faces[face], [&](Index v) { return set_of_vertex[v] == number; }))

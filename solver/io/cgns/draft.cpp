@@ -36,7 +36,7 @@ bool is_periodic(const Node& connection) {
 }  // namespace
 
 Index Draft::zone_of(Index cell) const {
-    return static_cast<Index>(std::ranges::upper_bound(zones, cell, {}, &DraftZone::first_cell) - zones.begin()) - 1;
+    return static_cast<Index>(std::ranges::upper_bound(first_cells, cell) - first_cells.begin()) - 1;
 }
 
 void Draft::add_cell(CellShape shape, std::span<const Index> nodes) {

@@ -23,15 +23,10 @@ struct FaceSet {
     std::vector<Index> vertices;
 };
 
-struct DraftZone {
-    std::string name;
-    Index first_cell = 0;
-};
-
 /// The zones of a file side by side, each with points of its own.
 struct Draft {
-    CellList cells;  ///< with no patches yet
-    std::vector<DraftZone> zones;
+    CellList cells;                  ///< with no patches yet
+    std::vector<Index> first_cells;  ///< of each zone
     std::vector<FaceSet> sets;
     bool single_precision = false;
 

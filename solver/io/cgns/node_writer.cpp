@@ -7,8 +7,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "io/durable_file.hpp"
 #include "io/hdf5_handle.hpp"
-#include "io/output/durable_file.hpp"
 
 namespace emberjet::cgns {
 namespace {
@@ -46,11 +46,7 @@ hid_t ordered_and_undated(hid_t kind) {
 }
 
 hid_t create_file(const std::filesystem::path& path, const std::string& failure) {
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-    const Hdf5Handle creation(ordered_and_undated(H5P_FILE_CREATE), failure),
-        access(H5Pcreate(H5P_FILE_ACCESS), failure);
-    H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
-    H5Pset_file_locking(access, false, true);
+    const Hdf5Handle creation(ordered_and_undated(H5P_FILE_CREATE), failure), access(file_access_properties(), failure);
     return H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access);
 }
 
@@ -163,14 +159,9 @@ hsize_t write_partial_nodes(const std::filesystem::path& path, Packing packing,
 }  // namespace
 
 void write_nodes(const std::filesystem::path& file, Packing packing, const std::function<void(const AddNode&)>& fill) {
-    const std::filesystem::path partial = partial_path(file);
-    try {
+    replace_file_by(file, [&](const std::filesystem::path& partial) {
         std::filesystem::resize_file(partial, write_partial_nodes(partial, packing, fill));
-        commit_partial(file);
-    } catch (...) {
-        std::remove(partial.c_str());
-        throw;
-    }
+    });
 }
 
 }  // namespace emberjet::cgns

@@ -20,16 +20,6 @@ constexpr std::int64_t max_file_points = 8 * max_mesh_cells;
 /// Far past any real mesh, and small enough that volumes and their products stay finite.
 constexpr double max_coordinate = 1e30;
 
-/// Runs `work`, and puts `place` in front of what it complains of.
-template <class Work>
-auto within(const std::string& place, const Work& work) {
-    try {
-        return work();
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", place, error.what()));
-    }
-}
-
 std::string zone_place(const Node& zone) { return fmt::format("zone \"{}\"", zone.name); }
 
 bool holds_volume_mesh(const Node& base) {
@@ -157,9 +147,9 @@ void add_zone(const Node& base, const Node& zone, double version, std::optional<
     const PointSpan points{count(draft.cells.points), static_cast<Index>(size.points)};
     for (int axis = 0; axis < 3; ++axis) read_coordinate(grid, axis, size, metres, points.first, draft);
 
-    std::vector<Region> regions = zone_regions(base, zone, count(draft.zones));
+    std::vector<Region> regions = zone_regions(base, zone, count(draft.first_cells));
     const Index first_cell = count(draft.cells.shapes);
-    draft.zones.push_back({zone.name, first_cell});
+    draft.first_cells.push_back(first_cell);
     if (size.structured) {
         add_structured_zone(zone, points, std::move(regions), draft);
     } else {
@@ -214,7 +204,7 @@ Mesh read_mesh(const std::filesystem::path& file, std::optional<double> scale, s
 
 CgnsMesh read_cgns(const std::filesystem::path& file, std::optional<double> scale) {
     CgnsMesh result;
-    cgns::within(file.string(), [&] { result.mesh = cgns::read_mesh(file, scale, result.notes); });
+    within(file.string(), [&] { result.mesh = cgns::read_mesh(file, scale, result.notes); });
     return result;
 }
 

@@ -11,7 +11,7 @@ namespace emberjet {
 
 struct CgnsMesh {
     Mesh mesh;
-    /// For the user: the unit that was taken, and whatever in the file was joined or left out.
+    /// For the user: the unit that was taken, and whatever in the file was left out.
     std::vector<std::string> notes;
 };
 

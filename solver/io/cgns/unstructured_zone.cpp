@@ -192,7 +192,7 @@ void add_unstructured_zone(const Node& zone, PointSpan points, double version, s
         draft.sets.push_back(std::move(region.set));
     }
     for (const Section* section : sections.with_faces()) {
-        draft.sets.push_back({.name = section->name, .source = Source::section, .zone = count(draft.zones) - 1});
+        draft.sets.push_back({.name = section->name, .source = Source::section, .zone = count(draft.first_cells) - 1});
         add_section_faces(*section, draft.sets.back().faces);
     }
 }

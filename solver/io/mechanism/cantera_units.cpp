@@ -6,7 +6,6 @@
 #include <map>
 
 #include "core/constants.hpp"
-#include "io/mechanism/mechanism_builder.hpp"
 
 namespace emberjet::mechanism_files {
 namespace {

@@ -7,10 +7,6 @@
 
 namespace emberjet::mechanism_files {
 
-inline constexpr double calorie = 4.184;                  ///< thermochemical [J]
-inline constexpr double avogadro = 6.02214076e23;         ///< [1/mol]
-inline constexpr double electron_volt = 1.602176634e-19;  ///< [J]
-
 /// Collects what a reader finds, in SI, and refuses what is wrong in any format.
 class MechanismBuilder {
 public:

@@ -1,8 +1,10 @@
 #include "io/mechanism/read_mechanism.hpp"
 
+#include <fmt/format.h>
+
 #include "core/error.hpp"
 #include "io/mechanism/formats.hpp"
-#include "io/mechanism/source_text.hpp"
+#include "io/text.hpp"
 
 namespace emberjet {
 

@@ -62,9 +62,7 @@ std::string header_text(const Checkpoint& checkpoint) {
 template <class Container>
 Container read_whole(const Communicator& communicator, const std::filesystem::path& file, const ArrayLayout& layout) {
     Container items;
-    communicator.share_errors([&] {
-        if (communicator.is_root()) read_arrays(Communicator::self(), file, std::array{array_into(layout, items)});
-    });
+    communicator.on_root([&] { read_arrays(Communicator::self(), file, std::array{array_into(layout, items)}); });
     communicator.broadcast(items);
     return items;
 }

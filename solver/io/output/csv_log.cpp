@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "io/output/durable_file.hpp"
+#include "io/durable_file.hpp"
 
 namespace emberjet {
 

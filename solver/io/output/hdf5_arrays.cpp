@@ -14,8 +14,8 @@
 
 #include "core/error.hpp"
 #include "core/index.hpp"
+#include "io/durable_file.hpp"
 #include "io/hdf5_handle.hpp"
-#include "io/output/durable_file.hpp"
 
 namespace emberjet {
 namespace {
@@ -25,15 +25,6 @@ constexpr const char* checksum_attribute = "checksum";
 hid_t hdf5_type(NumberType type) {
     const std::array types = {H5T_NATIVE_UINT8, H5T_NATIVE_INT32, H5T_NATIVE_UINT64, H5T_NATIVE_DOUBLE};
     return types.at(static_cast<std::size_t>(type));
-}
-
-hid_t file_access_properties() {
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-    const hid_t properties = H5Pcreate(H5P_FILE_ACCESS);
-    // From the 1.8 format on, HDF5 checksums its own structures, so damage there is an error and not a crash.
-    H5Pset_libver_bounds(properties, H5F_LIBVER_V18, H5F_LIBVER_V18);
-    H5Pset_file_locking(properties, false, true);
-    return properties;
 }
 
 template <class Number>
@@ -130,9 +121,7 @@ void write_partial(const Communicator& communicator, const std::filesystem::path
         bytes += static_cast<std::int64_t>(array.rows * array.layout.row_bytes());
     }
     bytes = communicator.sum(bytes) + structure_bytes_per_array * count(arrays);
-    communicator.share_errors([&] {
-        if (communicator.is_root()) OpenFile(file, O_WRONLY | O_CREAT | O_TRUNC).reserve(bytes);
-    });
+    communicator.on_root([&] { OpenFile(file, O_WRONLY | O_CREAT | O_TRUNC).reserve(bytes); });
 
     const std::string failure = "cannot write " + file.string();
     const Hdf5Handle access(file_access_properties(), failure);
@@ -203,9 +192,7 @@ void write_arrays(const Communicator& communicator, const std::filesystem::path&
         } catch (const RunError& error) {
             throw RunError(fmt::format("{} does not read back: {}; is the disk full?", partial.string(), error.what()));
         }
-        communicator.share_errors([&] {
-            if (communicator.is_root()) commit_partial(file);
-        });
+        communicator.on_root([&] { commit_partial(file); });
     } catch (const RunError&) {
         if (communicator.is_root()) std::remove(partial.c_str());
         throw;

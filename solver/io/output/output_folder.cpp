@@ -11,6 +11,7 @@
 #include <cmath>
 #include <fstream>
 #include <limits>
+#include <nlohmann/json.hpp>
 #include <regex>
 #include <set>
 #include <thread>
@@ -55,6 +56,11 @@ std::int64_t last_step_of(const fs::path& history) {
         std::from_chars(row.data(), row.data() + row.size(), last);
     }
     return static_cast<std::int64_t>(std::fmin(std::fmax(last, -1), 1e18));
+}
+
+bool ended_with_a_checkpoint(const fs::path& folder) {
+    auto summary = nlohmann::json::parse(std::ifstream(folder / output_name::summary), nullptr, false);
+    return summary.is_object() && (summary["status"] == "finished" || summary["status"] == "stopped");
 }
 
 /// Removes a file, and each folder between it and `folder` that this leaves empty.
@@ -120,6 +126,11 @@ void OutputFolder::check() const {
 
     const std::vector<std::string> owned = owned_files();
     const bool resumes = policy_ == EarlierResults::resume && fs::exists(path_ / output_name::checkpoint);
+    if (policy_ == EarlierResults::resume && !resumes && ended_with_a_checkpoint(path_)) {
+        refuse(
+            "the checkpoint of the run in this folder is missing; put it back, or give --overwrite instead of "
+            "--restart to replace the run");
+    }
     if (holds_case_file() && !resumes) {
         refuse("the run would write over its own case file; give another folder to --output");
     }

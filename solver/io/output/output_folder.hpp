@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/output/durable_file.hpp"
+#include "io/durable_file.hpp"
 
 namespace emberjet {
 

@@ -8,11 +8,12 @@
 #include <set>
 
 #include "core/index.hpp"
-#include "io/output/durable_file.hpp"
+#include "io/durable_file.hpp"
 #include "io/output/html_text.hpp"
 #include "io/output/key_results.hpp"
 #include "io/output/report_assets.hpp"
 #include "io/output/report_plots.hpp"
+#include "io/output/run_cost.hpp"
 
 namespace emberjet {
 namespace {
@@ -197,8 +198,7 @@ private:
             checks += row("Parcels " + name, number("parcels." + name, "{:.0f}"));
         }
         checks += row("State hash begins", [](const SavedRun& run) { return text("state_hash")(run).substr(0, 16); });
-        for (const std::string phase :
-             {"setup", "flow", "spray", "chemistry", "diagnostics", "rebalance", "catalyst", "output"}) {
+        for (const std::string phase : phase_names) {
             timings += row(phase, [&](const SavedRun& run) {
                 const bool parallel = run.numbers.contains("ranks") && run.numbers.at("ranks") > 1;
                 return number("timings." + phase, "{:.2f} s")(run) +

@@ -18,17 +18,18 @@ std::int64_t peak_resident_bytes() {
 
 }  // namespace
 
-RunCost gather_cost(const Communicator& communicator, std::vector<PhaseCost> phases, const Traffic& traffic) {
+RunCost gather_cost(const Communicator& communicator, const std::array<double, phase_names.size()>& seconds,
+                    const Traffic& traffic) {
     const int ranks = communicator.size();
     const auto mean = [&](double mine) {
         ExactSum sum;
         sum += mine;
         return communicator.sum(sum) / ranks;
     };
-    for (PhaseCost& phase : phases) {
-        const double slowest = communicator.max(phase.seconds);
-        phase.seconds = mean(phase.seconds);
-        phase.imbalance = phase.seconds > 0 ? std::max(0.0, slowest / phase.seconds - 1) : 0;
+    std::vector<PhaseCost> phases;
+    for (std::size_t i = 0; i < seconds.size(); ++i) {
+        const double slowest = communicator.max(seconds[i]), average = mean(seconds[i]);
+        phases.push_back({phase_names[i], average, average > 0 ? std::max(0.0, slowest / average - 1) : 0});
     }
     const std::int64_t memory = peak_resident_bytes();
     return {.phases = std::move(phases),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "parallel/traffic.hpp"
 
 namespace emberjet {
+
+inline constexpr std::array phase_names{"setup",       "flow",      "spray",    "chemistry",
+                                        "diagnostics", "rebalance", "catalyst", "output"};
 
 struct PhaseCost {
     std::string name;
@@ -23,7 +27,8 @@ struct RunCost {
     std::int64_t peak_rank_memory_bytes = 0;  ///< of the largest rank
 };
 
-/// Collective. `phases` and `traffic` are this rank's.
-RunCost gather_cost(const Communicator& communicator, std::vector<PhaseCost> phases, const Traffic& traffic);
+/// Collective. `seconds`, in the order of phase_names, and `traffic` are this rank's.
+RunCost gather_cost(const Communicator& communicator, const std::array<double, phase_names.size()>& seconds,
+                    const Traffic& traffic);
 
 }  // namespace emberjet

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "core/error.hpp"
-#include "io/output/durable_file.hpp"
+#include "io/durable_file.hpp"
 #include "io/output/output_folder.hpp"
 
 namespace emberjet {

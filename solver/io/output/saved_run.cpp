@@ -96,11 +96,7 @@ SavedRun read_saved_run(const std::filesystem::path& folder) {
     if (const auto file = folder / output_name::summary; is_regular_file(file)) read_saved_summary(file, run);
     if (const auto file = folder / output_name::resolved_case; is_regular_file(file)) {
         run.case_text = read_text_file(file, largest_saved_text);
-        try {
-            run.case_values = case_values(run.case_text);
-        } catch (const InputError& error) {
-            throw InputError(file.string() + ": " + error.what());
-        }
+        run.case_values = within(file.string(), [&] { return case_values(run.case_text); });
     }
     if (std::filesystem::is_directory(folder / output_name::images)) find_frames(folder / output_name::images, run);
     return run;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "io/output/durable_file.hpp"
+#include "io/durable_file.hpp"
 
 namespace emberjet {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace emberjet {
@@ -34,7 +35,8 @@ std::filesystem::path partial_path(const std::filesystem::path& path);
 /// Renames partial_path(path) to `path`, so that even a power cut leaves the old version or the new one.
 void commit_partial(const std::filesystem::path& path);
 
-/// Writes a whole file in that way.
+/// Writes a whole file in that way, by write(the partial path) or from text.
+void replace_file_by(const std::filesystem::path& path, const std::function<void(const std::filesystem::path&)>& write);
 void replace_file(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace emberjet

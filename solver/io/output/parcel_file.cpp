@@ -1,4 +1,4 @@
-#include "io/cgns/parcel_file.hpp"
+#include "io/output/parcel_file.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-#include "io/output/durable_file.hpp"
+#include "io/durable_file.hpp"
 
 namespace emberjet {
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import cantera as ct
 import numpy as np
 from cantera import ck2yaml
+from published_mechanisms import files
+from runs import BUILD, SOURCE
 
-SOURCE = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("EMBERJET_BUILD", SOURCE / "build"))
 CANTERA_DATA = Path(ct.__file__).parent / "data"
 TEST_MECHANISMS = SOURCE / "tests/support/mechanisms"
 
@@ -41,15 +41,16 @@ class Mechanism:
 
 
 def mechanisms() -> dict[str, Mechanism]:
-    published = Path(os.environ["EMBERJET_TEST_DATA"]) / "mechanisms"
-    yao, nordin, lu = (published / name for name in ("dodecane_yao53_pele", "heptane_nordin41", "heptane_lu68"))
+    """The published ones need EMBERJET_TEST_DATA."""
+    folder = Path(os.environ.get("EMBERJET_TEST_DATA", "")) / "mechanisms"
+    (yao,), (yao_reactions, yao_thermo) = files(folder, "yao"), files(folder, "yao-chemkin")
     return {mechanism.name: mechanism for mechanism in [
         Mechanism("every-form", "C7H16", TEST_MECHANISMS / "every_form.inp", TEST_MECHANISMS / "every_form_thermo.dat"),
         Mechanism("every-form-yaml", "C7H16", TEST_MECHANISMS / "every_form.yaml"),
-        Mechanism("yao", "NC12H26", yao / "mechanism.inp", yao / "therm.dat", yao / "mechanism.yaml"),
-        Mechanism("yao-yaml", "NC12H26", yao / "mechanism.yaml"),
-        Mechanism("nordin", "C7H16", nordin / "mech_41s168r.dat", nordin / "therm.dat"),
-        Mechanism("lu", "nc7h16", lu / "chem.inp", lu / "therm.dat"),
+        Mechanism("yao", "NC12H26", yao_reactions, yao_thermo, yao),
+        Mechanism("yao-yaml", "NC12H26", yao),
+        Mechanism("nordin", "C7H16", *files(folder, "nordin")),
+        Mechanism("lu", "nc7h16", *files(folder, "lu")),
         Mechanism("gri30", "CH4", CANTERA_DATA / "gri30.yaml"),
         Mechanism("reitz", "c12h26", CANTERA_DATA / "nDodecane_Reitz.yaml", phase="nDodecane_IG"),
         Mechanism("hexane", "NC6H14", CANTERA_DATA / "example_data/n-hexane-NUIG-2015.yaml"),

@@ -1,4 +1,4 @@
-#include "io/cgns/merged_fields.hpp"
+#include "io/output/merged_fields.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <exception>
 #include <set>
 
-#include "io/cgns/parcel_file.hpp"
 #include "io/cgns/write_cgns.hpp"
+#include "io/output/parcel_file.hpp"
 #include "mesh/cell_shapes.hpp"
 #include "mesh/grouping.hpp"
 
@@ -189,9 +189,7 @@ void write_parcels(const StateView& state, const std::filesystem::path& file) {
 
 void write_merged_fields(const StateView& state, const std::filesystem::path& folder) {
     const Communicator& communicator = state.mesh().communicator;
-    communicator.share_errors([&] {
-        if (communicator.is_root()) std::filesystem::create_directories(folder);
-    });
+    communicator.on_root([&] { std::filesystem::create_directories(folder); });
     write_gas(state, folder / fmt::format("gas_{:06}.cgns", state.step()));
     write_parcels(state, folder / fmt::format("parcels_{:06}.vtp", state.step()));
 }

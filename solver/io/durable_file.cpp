@@ -1,4 +1,4 @@
-#include "io/output/durable_file.hpp"
+#include "io/durable_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -54,14 +54,19 @@ void commit_partial(const std::filesystem::path& path) {
     OpenFile(std::filesystem::absolute(path).parent_path(), O_RDONLY | O_DIRECTORY).sync();
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view text) {
+void replace_file_by(const std::filesystem::path& path,
+                     const std::function<void(const std::filesystem::path&)>& write) {
     try {
-        OpenFile(partial_path(path), O_WRONLY | O_CREAT | O_TRUNC).write(text);
+        write(partial_path(path));
         commit_partial(path);
-    } catch (const RunError&) {
+    } catch (...) {
         std::remove(partial_path(path).c_str());
         throw;
     }
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view text) {
+    replace_file_by(path, [&](const auto& partial) { OpenFile(partial, O_WRONLY | O_CREAT | O_TRUNC).write(text); });
 }
 
 }  // namespace emberjet
