@@ -63,14 +63,14 @@ def take_host_arguments() -> list[str]:
 
 
 class HostedScript:
-    def __init__(self, file: Path, name: str, output: Path) -> None:
+    def __init__(self, file: Path, name: str, output: Path, pipelines: str) -> None:
         specification = importlib.util.spec_from_file_location("catalyst_script_" + name, file)
         assert specification and specification.loader
         self.module = sys.modules[specification.name] = importlib.util.module_from_spec(specification)
         sys.argv = [str(file), *catalyst.get_args()]
         others = set(simple.GetExtractors())
         import emberjet
-        sys.path.insert(sys.path.index(pipelines_folder), str(file.parent))  # its own modules before the shipped ones
+        sys.path.insert(sys.path.index(pipelines), str(file.parent))  # its own modules before the shipped ones
         emberjet.loading = emberjet.Script(output / "images" / name, output / "extracts" / name)
         specification.loader.exec_module(self.module)
         self.call("catalyst_initialize")
@@ -79,7 +79,7 @@ class HostedScript:
 
         self.extractors = [extractor for extractor in simple.GetExtractors() if extractor not in others]
         self.views = {each: each.Producer for each in self.extractors if each.Writer.GetProperty("View") is not None}
-        self.options = getattr(self.module, "options", None) or catalyst.Options()
+        self.options: Any = getattr(self.module, "options", None) or catalyst.Options()
         self.options.EnableCatalystLive = 0  # only --live opens a connection
         if not Path(self.options.ExtractsOutputDirectory).is_absolute():
             self.options.ExtractsOutputDirectory = str(emberjet.loading.images if self.views
@@ -109,7 +109,7 @@ sys.path.append(pipelines_folder)
 start_display_on_demand()
 options = catalyst.Options()
 with reporting_errors():
-    script = HostedScript(Path(script_file), script_name, Path(output_folder))
+    script = HostedScript(Path(script_file), script_name, Path(output_folder), pipelines_folder)
     options = script.options
     if mode == "replay":
         script.ignore_triggers()

@@ -43,14 +43,14 @@ class Mechanism:
 def mechanisms() -> dict[str, Mechanism]:
     """The published ones need EMBERJET_TEST_DATA."""
     folder = Path(os.environ.get("EMBERJET_TEST_DATA", "")) / "mechanisms"
-    (yao,), (yao_reactions, yao_thermo) = files(folder, "yao"), files(folder, "yao-chemkin")
+    yao, chemkin, nordin, lu = (files(folder, name) for name in ("yao", "yao-chemkin", "nordin", "lu"))
     return {mechanism.name: mechanism for mechanism in [
         Mechanism("every-form", "C7H16", TEST_MECHANISMS / "every_form.inp", TEST_MECHANISMS / "every_form_thermo.dat"),
         Mechanism("every-form-yaml", "C7H16", TEST_MECHANISMS / "every_form.yaml"),
-        Mechanism("yao", "NC12H26", yao_reactions, yao_thermo, yao),
-        Mechanism("yao-yaml", "NC12H26", yao),
-        Mechanism("nordin", "C7H16", *files(folder, "nordin")),
-        Mechanism("lu", "nc7h16", *files(folder, "lu")),
+        Mechanism("yao", "NC12H26", chemkin[0], chemkin[1], yao[0]),
+        Mechanism("yao-yaml", "NC12H26", yao[0]),
+        Mechanism("nordin", "C7H16", nordin[0], nordin[1]),
+        Mechanism("lu", "nc7h16", lu[0], lu[1]),
         Mechanism("gri30", "CH4", CANTERA_DATA / "gri30.yaml"),
         Mechanism("reitz", "c12h26", CANTERA_DATA / "nDodecane_Reitz.yaml", phase="nDodecane_IG"),
         Mechanism("hexane", "NC6H14", CANTERA_DATA / "example_data/n-hexane-NUIG-2015.yaml"),

@@ -47,8 +47,8 @@ def draw_ranks(folders: list[Path]) -> None:
 
 def draw_other_pipelines(bomb: Path, engine: Path) -> None:
     runs.run_into(engine, runs.SOURCE / "cases/engine/case.toml", ["engine.end_angle=5 deg"], 2)
-    for script, folder, arguments in [("flame", bomb, []), ("spray", bomb, ["--arg=--length=20"]),
-                                      ("engine", engine, [])]:
+    for script, folder in {"flame": bomb, "spray": bomb, "engine": engine}.items():
+        arguments = ["--arg=--length=20"] if script == "spray" else []
         runs.call("replay", folder, "--script", script, *arguments, ranks=2)
         shutil.copy(last_frame(folder / "replay", script), IMAGES / f"pipeline-{script}.png")
 
