@@ -104,7 +104,8 @@ PistonMotion::PistonMotion(SubMesh& mesh, const EngineSettings& engine) : engine
         const Vec3 moment = sum_over_faces(
             mesh, piston, [&](Index face) { return dot(mesh.face_area[face], axis_) * mesh.face_centre[face]; });
         mesh.symmetry.origin = without_noise(normal_part(moment / dot(piston_area, axis_), axis_), 1e-9 * engine.bore);
-        const double greatest = std::ranges::max({axis_.x, axis_.y, axis_.z}, {}, [](double x) { return std::abs(x); });
+        const double greatest =
+            std::ranges::max(std::array{axis_.x, axis_.y, axis_.z}, {}, [](double x) { return std::abs(x); });
         mesh.symmetry.axis = greatest > 0 ? axis_ : Vec3{} - axis_;
     }
 

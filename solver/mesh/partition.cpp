@@ -100,7 +100,8 @@ bool is_finely_spread(std::span<const double> weights, int ranks) {
 }
 
 /// What METIS is to balance, cell by cell in global order. A kind of extra work is balanced by itself, unless it is too
-/// little to be worth a longer cut or lies in too few cells; then it joins the cell count.
+/// little to be worth a longer cut or lies in too few cells; then vapour, which is part of the flow's loops, joins the
+/// cell count. The others do not: ranks meet after them, so fewer cells could not make up for them.
 std::vector<idx_t> metis_weights(std::span<const Index> file_cell, std::span<const ExtraWork> extra, int ranks) {
     constexpr double least_extra_share = 0.1;
     const double cells = count(extra);
@@ -111,7 +112,7 @@ std::vector<idx_t> metis_weights(std::span<const Index> file_cell, std::span<con
         if (std::accumulate(load.begin(), load.end(), 0.0) > least_extra_share * cells &&
             is_finely_spread(load, ranks)) {
             loads.push_back(std::move(load));
-        } else {
+        } else if (kind == &ExtraWork::vapour) {
             std::ranges::transform(loads[0], load, loads[0].begin(), std::plus());
         }
     }
