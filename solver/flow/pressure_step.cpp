@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/prefetch.hpp"
+
 namespace emberjet {
 
 namespace {
@@ -31,6 +33,7 @@ void PressureStep::predict_faces(const GasState& gas, double dt) {
     const std::span<float> coupling = coupling_.get(), owner_weight = owner_weight_.get();
     for (Index face = 0; face < mesh_.internal_faces(); ++face) {
         const Index owner = mesh_.owner[face], neighbour = mesh_.neighbour[face];
+        prefetch_beyond(&mesh_.face_area[face], &face_volume_[face], &gas.velocity[neighbour]);
         const double share = stencil_.owner_share(face), owner_part = share * gas.density[owner];
         const double specific_volume = 1 / (owner_part + (1 - share) * gas.density[neighbour]);
         const double weight = owner_part * specific_volume;
@@ -106,6 +109,7 @@ void PressureStep::correct(GasState& gas, double dt) {
     for (Index cell = 0; cell < mesh_.own_cells; ++cell) momentum[cell] *= gas.mass[cell];
     const std::span<const float> owner_weight = owner_weight_.get();
     for_each_driven_volume(gas, [&](Index face, Index owner, Index neighbour, double driven) {
+        prefetch_beyond(&mesh_.face_area[face], &face_volume_[face], &momentum[neighbour]);
         const double fall = dt * (gas.pressure[owner] - gas.pressure[neighbour]),
                      owner_fall = owner_weight[face] * fall;
         const Vec3 area = mesh_.face_area[face];

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/prefetch.hpp"
 #include "numerics/sweep.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,7 +23,15 @@ struct Neighbourhood {
         : cell(of),
           first(stencil.beyond.data() + mesh.cell_faces.offsets[of]),
           last(stencil.beyond.data() + mesh.cell_faces.offsets[of + 1]),
-          weights(stencil.gradient_weight.data() + mesh.cell_faces.offsets[of]) {}
+          weights(stencil.gradient_weight.data() + mesh.cell_faces.offsets[of]) {
+        prefetch_beyond(first, weights, weights + 5);
+    }
+
+    /// The cells that come next will be the first to read the rows after this one's highest neighbour.
+    HWY_INLINE void prefetch_next(const double* values, std::ptrdiff_t stride) const {
+        const double* row = values + (last > first ? last[-1] : cell) * stride;
+        for (std::ptrdiff_t j = 0; j < stride; j += block_width) prefetch_beyond(row + j);
+    }
 
     /// Of the block that starts at `values` in row 0. Returns the greatest difference in each lane.
     HWY_INLINE FloatVector reconstruct(const double* values, std::ptrdiff_t stride, Slopes& slopes) const {
@@ -92,6 +101,9 @@ bool enter(const Sweep& shared, std::span<const Index> cells) {
         Neighbourhood around(sweep.mesh, sweep.stencil, cell);
         around.reconstruct(sweep.flow->data(), block_width, sweep.flow_slopes[slot]);
         while (around.last > around.first && around.last[-1] >= first_boundary_row) --around.last;
+        around.prefetch_next(sweep.flow->data(), block_width);
+        around.prefetch_next(sweep.fractions, sweep.blocks * block_width);
+        prefetch_beyond(sweep.sums + cell);
         FloatVector greatest = hn::Zero(Floats());
         for (std::ptrdiff_t block = 0; block < sweep.blocks; ++block) {
             greatest =
@@ -132,7 +144,9 @@ void differentiate(const SubMesh& mesh, const Stencil& stencil, const FlowRow* f
                    std::span<Mat3> gradients) {
     for (Mat3& gradient : gradients) {
         Slopes slopes;
-        Neighbourhood(mesh, stencil, cell++).reconstruct(flow->data(), block_width, slopes);
+        const Neighbourhood around(mesh, stencil, cell++);
+        around.prefetch_next(flow->data(), block_width);
+        around.reconstruct(flow->data(), block_width, slopes);
         gradient = slopes.velocity_gradient();
     }
 }

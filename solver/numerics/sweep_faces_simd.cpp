@@ -1,6 +1,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "core/prefetch.hpp"
 #include "numerics/sweep.hpp"
 #include "numerics/sweep_plan.hpp"
 
@@ -202,6 +203,7 @@ void pass_stage_as(const Sweep& shared, Index first, Index end, std::vector<Exch
     std::size_t mixed = 0;
     for (Index face = first; face < end; ++face) {
         Passage& passage = passages[face - first];
+        prefetch_beyond(&sweep.mesh.face_centre[face], &sweep.mesh.face_area[face], &sweep.face_volume[face]);
         set_passage<slanted>(sweep, face, passage, implicit);
         mixing[mixed] = &passage;
         mixed += sweep.budgets[passage.upwind_slot].mixed & sweep.budgets[passage.downwind_slot].mixed;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/prefetch.hpp"
 #include "parallel/traffic.hpp"
 
 namespace emberjet {
@@ -60,6 +61,8 @@ void Transport::set_motion(const Motion& motion) {
     const Conductances factors = greatest_factors_;
     for (Index face = 0, end = mesh_.internal_faces(); face < end; ++face) {
         const Index owner = mesh_.owner[face], neighbour = mesh_.neighbour[face];
+        prefetch_beyond(&mesh_.face_centre[face], &motion.face_volume[face], &mesh_.cell_centre[neighbour],
+                        &sums[neighbour]);
         const auto [first, second] =
             stencil_.conductances(face, motion.viscosity[owner], motion.viscosity[neighbour], dt);
         const float conductance = factors.first * first + factors.second * second;
