@@ -86,7 +86,8 @@ void FlowSolver::advance(GasState& gas, const GasSources& sources, double dt) {
     fill_flow_rows(gas);
     carry(gas, motion);
     count_outflows();
-    if (!turbulence_.laminar) mesh_.halo.start({flow_.get()});  // for the strain
+    const CellArray velocities(flow_.get().data(), sizeof(FlowRow), sizeof(FlowRow) - sizeof(Vec3));
+    if (!turbulence_.laminar) mesh_.halo.start({velocities});  // for the strain
     read_flow_rows(gas);
     if (!turbulence_.laminar) advance_turbulence(gas, motion);
     add_up_boundaries(dt);

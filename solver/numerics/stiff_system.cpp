@@ -16,10 +16,10 @@ StiffSystem::StiffSystem(const SubMesh& mesh, const Diffusivity& diffusivity, Co
       greatest_factors_(greatest_factors),
       matrix_{.diffusivity = diffusivity},
       place_(mesh.cells(), no_index),
-      is_shared_(mesh.own_cells),
+      shared_place_(mesh.cells(), no_index),
       halo_(mesh.halo) {
-    for (const HaloLink& link : mesh.halo.links()) {
-        for (const Index cell : link.send) is_shared_[cell] = true;
+    for (Index face = 0; face < mesh.internal_faces(); ++face) {
+        if (mesh.neighbour[face] >= mesh.display_cells) periodic_cells_.push_back(mesh.owner[face]);
     }
 }
 
@@ -31,29 +31,38 @@ Index StiffSystem::add_place(Index row) {
 
 void StiffSystem::place_cells(std::span<const Exchange> exchanges) {
     for (const Index row : rows_) {
-        if (row < mesh_.cells()) place_[row] = no_index;
+        if (row < mesh_.cells()) place_[row] = shared_place_[row] = no_index;
     }
     rows_.clear();
+    // Shared are the cells that exchange with a ghost. The halves of a periodic face may differ on that, so its cells
+    // always are.
+    constexpr Index to_be_shared = 0;
+    const auto enter = [&](Index cell, Index other) {
+        if (cell >= mesh_.own_cells) return;
+        if (place_[cell] == no_index) add_place(cell);
+        if (other >= mesh_.own_cells && other < mesh_.cells()) shared_place_[cell] = to_be_shared;
+    };
     for (const Exchange& exchange : exchanges) {
-        for (const Index cell : {exchange.upwind, exchange.downwind}) {
-            if (cell < mesh_.own_cells && place_[cell] == no_index) add_place(cell);
-        }
+        enter(exchange.upwind, exchange.downwind);
+        enter(exchange.downwind, exchange.upwind);
     }
-    const auto is_shared = [&](Index cell) { return is_shared_[cell]; };
+    for (const Index cell : periodic_cells_) shared_place_[cell] = place_[cell];
+    const auto is_shared = [&](Index cell) { return shared_place_[cell] != no_index; };
     matrix_.shared_cells = static_cast<Index>(std::partition(rows_.begin(), rows_.end(), is_shared) - rows_.begin());
     for (Index place = 0; place < count(rows_); ++place) place_[rows_[place]] = place;
+    for (Index place = 0; place < matrix_.shared_cells; ++place) shared_place_[rows_[place]] = place;
     matrix_.cells.assign(rows_.size(), {});
 
-    mesh_.halo.exchange({place_});
+    mesh_.halo.exchange({shared_place_});
     images_.clear();
     for (const HaloLink& link : mesh_.halo.links()) {
         for (const Index ghost : link.receive) {
-            if (place_[ghost] == no_index) continue;
-            add_place(ghost);
+            if (shared_place_[ghost] == no_index) continue;
+            shared_place_[ghost] = add_place(ghost);
             if (ghost >= mesh_.display_cells) images_.push_back(ghost);
         }
     }
-    halo_.renumber(mesh_.halo, place_);
+    halo_.renumber(mesh_.halo, shared_place_);
 }
 
 void StiffSystem::link_cells(std::span<const Exchange> exchanges, std::span<const double> mass) {

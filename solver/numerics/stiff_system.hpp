@@ -45,7 +45,7 @@ public:
         bool at_boundary = false;
         double first = 0, second = 0, inflow = 0;
     };
-    /// Places run through own cells, those that are ghosts elsewhere first, and then through ghosts and boundary faces.
+    /// Places run through own cells, those that other ranks read first, and then through ghosts and boundary faces.
     struct Matrix {
         const Diffusivity& diffusivity;
         std::vector<Cell> cells;
@@ -65,9 +65,10 @@ private:
     const SubMesh& mesh_;
     Conductances greatest_factors_;
     Matrix matrix_;
-    std::vector<Index> place_;  ///< of each cell and ghost, if it takes part
-    std::vector<Index> rows_;   ///< the mesh's row at each place
-    std::vector<bool> is_shared_;
+    std::vector<Index> place_;         ///< of each cell and ghost, if it takes part
+    std::vector<Index> shared_place_;  ///< the same place, for those whose rows travel between ranks
+    std::vector<Index> rows_;          ///< the mesh's row at each place
+    std::vector<Index> periodic_cells_;
     std::vector<Index> images_;  ///< the periodic ones among the ghosts that take part
     Halo halo_;                  ///< between places
     std::vector<double> maxima_;

@@ -41,6 +41,7 @@ Transport::Transport(const SubMesh& mesh, const Stencil& stencil, Diffusivity di
       stresses_(plan_.slots),
       flow_gains_(plan_.slots),
       fraction_gains_(plan_.slots, species_stride_),
+      flow_slopes_wanted_(plan_.slots),
       fraction_slopes_wanted_(plan_.slots) {}
 
 void Transport::set_motion(const Motion& motion) {
@@ -131,36 +132,34 @@ void Transport::sweep_all(std::span<const BoundaryFace> boundary, std::span<doub
     }
 }
 
-/// The fractions' slopes are most of a slot, but a face reads only those of mixed cells, and if it is orthogonal only
-/// the upwind cell's. The two halves of a periodic face may disagree on which that is.
+/// Slopes are most of a slot, but an orthogonal face reads only those of its upwind cell, and any face only a mixed
+/// cell's fractions'. A periodic image always needs its flow's slopes, from which its stress is turned.
 void Transport::send_shared_slots() {
+    std::ranges::fill(flow_slopes_wanted_, 0);
     std::ranges::fill(fraction_slopes_wanted_, 0);
     for (const Index face : plan_.cut_faces) {
         const Index owner = mesh_.owner[face], neighbour = mesh_.neighbour[face];
         const bool owns = owner < mesh_.own_cells, is_upwind = owns != std::signbit(motion_.face_volume[face]);
         const bool is_read = is_upwind | !stencil_.orthogonal | (neighbour >= mesh_.display_cells);
         const Index slot = plan_.slot[owns ? owner : neighbour];
+        flow_slopes_wanted_[slot] |= is_read;
         fraction_slopes_wanted_[slot] |= is_read & budgets_[slot].mixed;
     }
     const CellArray fraction_slopes(fraction_slopes_.data(), species_stride_ / block_width * sizeof(Slopes));
-    plan_.halo.start({budgets_, flow_slopes_, fraction_slopes.only_where(fraction_slopes_wanted_)});
+    plan_.halo.start({budgets_, stresses_, CellArray(flow_slopes_).only_where(flow_slopes_wanted_),
+                      fraction_slopes.only_where(fraction_slopes_wanted_)});
 }
 
 void Transport::complete_ghost_slots() {
     plan_.halo.finish();
-    for (const HaloLink& link : mesh_.halo.links()) {
-        for (const Index ghost : link.receive) {
-            const Index slot = plan_.slot[ghost];
-            Mat3 gradient = flow_slopes_[slot].velocity_gradient();
-            if (ghost >= mesh_.display_cells) {
-                const Mat3& turn = image_transform(mesh_, ghost).rotation;
-                turn_velocity(turn, flow_slopes_[slot]);
-                gradient = flow_slopes_[slot].velocity_gradient();
-                gradient = {turn * gradient.x, turn * gradient.y, turn * gradient.z};
-            }
-            stresses_[slot].set(gradient, motion_.dt * motion_.viscosity[ghost].total());
-        }
-    }
+    for_each_periodic_image(mesh_, [&](Index image, const Transform& move) {
+        const Index slot = plan_.slot[image];
+        const Mat3& turn = move.rotation;
+        turn_velocity(turn, flow_slopes_[slot]);
+        const Mat3 gradient = flow_slopes_[slot].velocity_gradient();
+        stresses_[slot].set({turn * gradient.x, turn * gradient.y, turn * gradient.z},
+                            motion_.dt * motion_.viscosity[image].total());
+    });
 }
 
 void Transport::pass_boundary(const Sweep& sweep, Index face, const BoundaryFace& condition, const Carried& carried) {

@@ -92,7 +92,7 @@ private:
     std::vector<Stress> stresses_;
     std::vector<FlowRow> flow_gains_;
     Rows fraction_gains_;
-    std::vector<std::uint8_t> fraction_slopes_wanted_;  ///< by another rank
+    std::vector<std::uint8_t> flow_slopes_wanted_, fraction_slopes_wanted_;  ///< by another rank
 
     std::vector<Exchange> implicit_;
     std::vector<OpenFace> open_faces_;

@@ -34,11 +34,12 @@ auto with_constant(std::size_t size, Use use) {
 
 /// Copies the listed cells' entries. With a constant size, a short entry takes a few instructions and no call.
 template <Way way>
-std::byte* copy_entries(const CellArray array, std::span<const Index> cells, std::byte* const message) {
-    const auto with_size = [=](auto bytes) {
+std::byte* copy_entries(const CellArray& array, std::span<const Index> cells, std::byte* const message) {
+    const auto with_size = [&](auto bytes) {
+        const CellArray copy = array;  // which no store can alias
         std::byte* next = message;
 #pragma GCC unroll 4
-        for (const Index cell : cells) next = copy_entry<way>(array, bytes, cell, next);
+        for (const Index cell : cells) next = copy_entry<way>(copy, bytes, cell, next);
         return next;
     };
     return with_constant<4, 8, 24, 32, 64, 96, 160>(array.entry_bytes, with_size);
@@ -53,13 +54,6 @@ std::byte* copy_wanted_entries(const CellArray array, std::span<const Index> cel
         if (message[i] != std::byte{0}) next = copy_entry<way>(array, array.entry_bytes, cells[i], next);
     }
     return next;
-}
-
-/// What a message needs at most.
-std::size_t room_for(std::initializer_list<CellArray> arrays, std::size_t cells) {
-    std::size_t bytes = 0;
-    for (const CellArray& array : arrays) bytes += cells * array.entry_bytes + (array.wanted ? flag_bytes(cells) : 0);
-    return bytes;
 }
 
 }  // namespace
@@ -97,11 +91,18 @@ void Halo::renumber(const Halo& whole, std::span<const Index> place) {
 void Halo::start(std::initializer_list<CellArray> arrays) const {
     if (links_.empty()) return;
     in_flight_.assign(arrays.begin(), arrays.end());
+    std::size_t cell_bytes = 0, flagged_arrays = 0;
+    for (const CellArray& array : arrays) {
+        cell_bytes += array.entry_bytes;
+        flagged_arrays += array.wanted ? 1 : 0;
+    }
+    const auto room_for = [&](std::size_t cells) { return cells * cell_bytes + flagged_arrays * flag_bytes(cells); };
+
     MPI_Comm group = MPI_Comm_f2c(communicator_handle_);
     auto* requests = reinterpret_cast<MPI_Request*>(requests_.data());
     for (std::size_t i = 0; i < links_.size(); ++i) {
         const HaloLink& link = links_[i];
-        const std::size_t sent = room_for(arrays, link.send.size()), received = room_for(arrays, link.receive.size());
+        const std::size_t sent = room_for(link.send.size()), received = room_for(link.receive.size());
         Message& message = messages_[i];
         message.unpacked = sent + received == 0;
         if (message.unpacked) continue;

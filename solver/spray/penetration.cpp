@@ -52,9 +52,9 @@ std::optional<double> PenetrationGauge::measure(const SprayContext& context, std
     std::optional<double> penetration;
     for (Index hole = 0; hole < holes; ++hole) {
         volumes_.assign(slices + window, 0);
-        for (Index slice = 0; slice < slices; ++slice) volumes_[slice] = sums_[slice * holes + hole].value();
         double beyond = 0, liquid_end = 0;
         for (Index first = slices - 1; first >= 0; --first) {
+            volumes_[first] = sums_[first * holes + hole].value();
             const double volume = std::accumulate(&volumes_[first], &volumes_[first + window], 0.0);
             if (beyond == 0) liquid_end = first + 1;
             if (volume >= threshold) {
