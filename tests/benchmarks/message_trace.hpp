@@ -53,11 +53,17 @@ struct Tape {
         return note(kind, partner, room.size(), [&] { std::ranges::copy(arrivals.at(played++), room.begin()); });
     }
 
-    /// What reading the clock adds to each interval.
-    void calibrate() {
-        begin(Mode::pass);
-        for (int i = 0; i < 1000; ++i) note(Event::none, 0, 0, [] {});
-        clock_seconds += std::ranges::min(events, {}, &Event::work).work;
+    /// What reading the clock adds to an interval, when that is the least of so many repeats. A tick of the clock is
+    /// about as long, so it takes a mean.
+    void calibrate(int repeats) {
+        constexpr int samples = 1000;
+        double total = 0;
+        for (int sample = 0; sample < samples; ++sample) {
+            begin(Mode::pass);
+            for (int i = 0; i < repeats; ++i) note(Event::none, 0, 0, [] {});
+            total += std::ranges::min(events, {}, &Event::work).work;
+        }
+        clock_seconds = total / samples;
     }
 
     Mode mode = Mode::pass;

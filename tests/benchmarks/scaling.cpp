@@ -28,6 +28,8 @@ namespace {
 using namespace emberjet;
 using message_trace::Event, message_trace::Mode, message_trace::tape;
 
+constexpr int repeats = 7;  ///< of each replay
+
 /// The LogGP model.
 struct Channel {
     double latency = 0, overhead = 0;  ///< on the way, and of each message at each end [s]
@@ -131,7 +133,6 @@ public:
 /// Takes the steps on all ranks together, and on the root also alone. Returns there each rank's events, and last those
 /// of the run alone.
 std::vector<std::vector<Event>> trace(Simulation& together, std::optional<Simulation>& alone, int steps) {
-    constexpr int repeats = 7;
     const Communicator world = Communicator::world();
     const Snapshot start = together.snapshot().copied(), whole = alone ? alone->snapshot().copied() : Snapshot();
     tape.begin(Mode::record);
@@ -172,7 +173,7 @@ int main(int argc, char** argv) try {
     settings.partition.rebalance = false;  // times on shared cores would mislead it
     const auto mesh = [&] { return load_mesh(settings.mesh, settings.engine).mesh; };
 
-    tape.calibrate();
+    tape.calibrate(repeats);
     Simulation together(world, settings, mesh);
     std::optional<Simulation> alone;
     if (world.is_root()) alone.emplace(Communicator::self(), settings, mesh);
