@@ -42,11 +42,10 @@ std::vector<ExtraWork> work_around(const SprayDistance& distance, double hole, d
     std::vector<ExtraWork> work(mesh.cells());
     double total = 0, cells_with_parcels = 0;
     for (Index cell = 0; cell < mesh.cells(); ++cell) {
-        // Vapour fills a cone. Near its axis, cells are also small enough to need implicit diffusion. That
-        // counts as vapour here, since a guess is not worth the longer cut that one more load would bring.
+        // Vapour fills a cone, and reaches its far end late. Reactions and implicit diffusion double its cost.
         const SprayDistance::Place centre = distance(geometry.centre[cell]);
         if (!(centre.along > 0 && centre.along < reach && centre.across < 10 * hole + 0.2 * centre.along)) continue;
-        work[cell].vapour = (centre.across < 10 * hole ? 2 : 1) * vapour_work;
+        work[cell].vapour = (2 - square(centre.along / reach)) * vapour_work;
 
         SweptRing ring{centre, centre};
         for_each_cell_node(mesh.shapes[cell], mesh.cell_nodes[cell],
