@@ -6,10 +6,11 @@ import pytest
 from conftest import assert_closed
 
 CASE = Path(__file__).parent / "small_flame.toml"
+# The vessel is so short that the liquid crosses a cut of any partition.
 EVERY_MODEL = ["combustion.emissions=true", "gas.swirl=2000 rpm", "gas.gravity=[0, -9.81, 0]", "time.end=0.25 ms",
-               "injector.0.direction=[0.05, 0.02, 1]"]
+               "injector.0.direction=[0.05, 0.02, 1]", "mesh.length=16 mm", "line=[]"]
 SECTOR = ['mesh={shape="sector", angle="60 deg", radius="8 mm", length="12 mm", cells=[6, 3, 12]}',
-          "probe=[]", "line=[]", "injector.0.direction=[0, 0, 1]",
+          "probe=[]", "injector.0.direction=[0, 0, 1]",
           "spray.breakup=tab", "turbulence.model=rng-k-epsilon"]
 
 
