@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -36,6 +36,34 @@ struct EnergyTable {
     std::vector<int> bucket_intervals;  ///< the interval at each multiple of bucket_width
     Rows polynomials;
     Rows rational_terms;  ///< r0 and r1; empty unless a species has a nine-coefficient fit
+};
+
+/// A row of an EnergyTable, or a weighted sum of rows. Per kilogram, at a temperature t.
+class EnergyFit {
+public:
+    /// `rational_terms` may be null.
+    EnergyFit(const double* polynomial, const double* rational_terms) : c_(polynomial) {
+        if (rational_terms != nullptr) r0_ = rational_terms[0], r1_ = rational_terms[1];
+    }
+
+    double energy(double t) const { return value(t, c_[1]); }
+    double enthalpy(double t) const { return value(t, c_[1] + c_[EnergyTable::gas_constant_column]); }
+    double cv(double t) const { return slope(t, c_[1]); }
+    double cp(double t) const { return slope(t, c_[1] + c_[EnergyTable::gas_constant_column]); }
+
+private:
+    bool rational() const { return r0_ != 0 || r1_ != 0; }
+    double value(double t, double linear) const {
+        const double polynomial = c_[0] + t * (linear + t * (c_[2] + t * (c_[3] + t * (c_[4] + t * c_[5]))));
+        return rational() ? polynomial + r0_ / t + r1_ * std::log(t) : polynomial;
+    }
+    double slope(double t, double linear) const {
+        const double polynomial = linear + t * (2 * c_[2] + t * (3 * c_[3] + t * (4 * c_[4] + t * 5 * c_[5])));
+        return rational() ? polynomial + (r1_ - r0_ / t) / t : polynomial;
+    }
+
+    const double* c_;
+    double r0_ = 0, r1_ = 0;
 };
 
 }  // namespace emberjet

@@ -4,6 +4,15 @@
 #include <utility>
 
 namespace emberjet {
+namespace {
+
+EnergyFit species_fit(const EnergyTable& table, int species, double temperature) {
+    const Index row = table.row(table.interval_at(temperature), species);
+    return {table.polynomials[row].data(),
+            table.rational_terms.size() > 0 ? table.rational_terms[row].data() : nullptr};
+}
+
+}  // namespace
 
 GasMixture::GasMixture(std::vector<Species> species)
     : species_(std::move(species)), table_(species_), formation_enthalpies_(1, size()) {
@@ -12,23 +21,9 @@ GasMixture::GasMixture(std::vector<Species> species)
 
 std::optional<int> GasMixture::find(std::string_view name) const { return find_species(species_, name); }
 
-double GasMixture::species_enthalpy(int species, double t) const {
-    const Index row = table_.row(table_.interval_at(t), species);
-    const auto c = table_.polynomials[row];
-    const double enthalpy =
-        c[0] + t * (c[1] + c[EnergyTable::gas_constant_column] + t * (c[2] + t * (c[3] + t * (c[4] + t * c[5]))));
-    if (table_.rational_terms.size() == 0) return enthalpy;
-    return enthalpy + table_.rational_terms[row][0] / t + table_.rational_terms[row][1] * std::log(t);
-}
+double GasMixture::species_enthalpy(int species, double t) const { return species_fit(table_, species, t).enthalpy(t); }
 
-double GasMixture::species_heat_capacity(int species, double t) const {
-    const Index row = table_.row(table_.interval_at(t), species);
-    const auto c = table_.polynomials[row];
-    const double cp =
-        c[1] + c[EnergyTable::gas_constant_column] + t * (2 * c[2] + t * (3 * c[3] + t * (4 * c[4] + t * 5 * c[5])));
-    if (table_.rational_terms.size() == 0) return cp;
-    return cp + (table_.rational_terms[row][1] - table_.rational_terms[row][0] / t) / t;
-}
+double GasMixture::species_heat_capacity(int species, double t) const { return species_fit(table_, species, t).cp(t); }
 
 double GasMixture::specific_gas_constant(std::span<const double> mass_fractions) const {
     double sum = 0;

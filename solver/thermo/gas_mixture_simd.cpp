@@ -71,22 +71,14 @@ public:
         if (table.rational_terms.size() > 0) mix_rows(table.rational_terms[first].data(), fractions, table.species, r_);
     }
 
-    double energy(double t) const {
-        const double polynomial = c_[0] + t * (c_[1] + t * (c_[2] + t * (c_[3] + t * (c_[4] + t * c_[5]))));
-        return rational() ? polynomial + r_[0] / t + r_[1] * std::log(t) : polynomial;
-    }
-    double slope(double t) const {
-        const double polynomial = c_[1] + t * (2 * c_[2] + t * (3 * c_[3] + t * (4 * c_[4] + t * 5 * c_[5])));
-        return rational() ? polynomial + (r_[1] - r_[0] / t) / t : polynomial;
-    }
+    double energy(double t) const { return EnergyFit(c_, r_).energy(t); }
+    double slope(double t) const { return EnergyFit(c_, r_).cv(t); }
     GasProperties properties(double t) const {
         const double r = c_[EnergyTable::gas_constant_column];
         return {t, slope(t) + r, r, c_[EnergyTable::formation_enthalpy_column]};
     }
 
 private:
-    bool rational() const { return r_[0] != 0 || r_[1] != 0; }
-
     alignas(sizeof(double) * block_width) double c_[block_width];
     alignas(sizeof(double) * block_width) double r_[block_width] = {};
 };
