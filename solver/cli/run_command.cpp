@@ -43,9 +43,24 @@ EarlierResults earlier_results(const RunOptions& options) {
     return options.overwrite ? EarlierResults::overwrite : EarlierResults::refuse;
 }
 
+constexpr const char* included_file_key = "combustion.mechanism.included_file.";
+
+CaseValues physics_of(const CaseFile& file) {
+    CaseValues values = case_values(file.resolved_text);
+    if (const auto& mechanism = file.settings.combustion.mechanism) {
+        int number = 0;
+        for (const std::string& path : mechanism->included_files)
+            values[included_file_key + std::to_string(number++)] = path;
+    }
+    return physics_values(std::move(values));
+}
+
 void check_same_physics(const CaseValues& before, const CaseValues& now, const std::filesystem::path& checkpoint,
                         bool allow_changes, Console& console) {
-    const std::vector<std::string> changes = differing_keys({before, now});
+    std::vector<std::string> changes = differing_keys({before, now});
+    // Checkpoints of 0.1.0 do not list included files. A newly included one shows as a change to the mechanism's own.
+    std::erase_if(changes,
+                  [&](const std::string& key) { return key.starts_with(included_file_key) && !before.contains(key); });
     if (changes.empty()) return;
     constexpr std::size_t most_listed = 10;
     std::string list = checkpoint.string() + ": the case has changed since this checkpoint was written";
@@ -122,7 +137,7 @@ int run_command(const Communicator& communicator, const RunOptions& options) {
     std::optional<OutputFolder> hold;
     CheckpointNotes notes;
     communicator.share_errors([&] {
-        notes.physics = physics_values(case_values(case_file.resolved_text));
+        notes.physics = physics_of(case_file);
         if (communicator.is_root()) hold.emplace(folder, case_file.path, policy);
     });
     const std::unique_ptr<Simulation> simulation = make_simulation(communicator, case_file);

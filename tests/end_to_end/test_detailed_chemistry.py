@@ -6,6 +6,7 @@ from pathlib import Path
 
 import published_mechanisms
 import pytest
+import runs
 from conftest import assert_closed
 
 TESTS = Path(__file__).resolve().parent.parent
@@ -62,6 +63,19 @@ def test_ranks_and_a_restart_give_the_same_bits(emberjet, serial_flame, tmp_path
     summary = emberjet.run(CASE, tmp_path, "--restart", overrides=FLAME, ranks=3)
     assert summary["state_hash"] == serial_flame[0]["state_hash"]
     assert (tmp_path / "history.csv").read_text() == serial_flame[1]
+
+
+def test_a_restart_notices_a_change_in_a_file_that_the_mechanism_includes(emberjet, tmp_path):
+    text = YAML.read_text()
+    (tmp_path / "rates.yaml").write_text(text)
+    mechanism = tmp_path / "main.yaml"
+    mechanism.write_text(text.replace("kinetics: gas", "kinetics: gas\n  reactions: [rates.yaml/reactions]"))
+    overrides = [*FLAME, f'combustion.mechanism="{mechanism}"', "time.end=2 us"]
+    emberjet.run(CASE, tmp_path / "run", overrides=overrides)
+    emberjet.run(CASE, tmp_path / "run", "--restart", overrides=overrides)
+    (tmp_path / "rates.yaml").write_text(text.replace("kcal/mol", "kJ/mol", 1))
+    refusal = emberjet("run", CASE, "--output", tmp_path / "run", "--restart", *runs.settings(overrides), expect=2)
+    assert "combustion.mechanism.included_file.0" in refusal.stderr
 
 
 def test_partial_stirring_burns_less_than_mixing_well(emberjet, tmp_path):

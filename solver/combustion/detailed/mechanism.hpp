@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "thermo/species.hpp"
@@ -60,6 +61,7 @@ struct Reaction {
 struct Mechanism {
     std::vector<Species> species;
     std::vector<Reaction> reactions;
+    std::vector<std::string> included_files;  ///< other files that its own names, for a restart to check
 };
 
 }  // namespace emberjet

@@ -78,7 +78,9 @@ public:
         }
         read_species();
         read_reactions();
-        return builder_.finish(phase_.place());
+        Mechanism mechanism = builder_.finish(phase_.place());
+        mechanism.included_files = included_files_;
+        return mechanism;
     }
 
 private:
@@ -95,9 +97,10 @@ private:
     }
 
     /// "species", or "other.yaml/species" in the same folder.
-    Section section(const std::string& name) const {
+    Section section(const std::string& name) {
         const std::size_t slash = name.rfind('/');
-        const YamlItem file = slash == name.npos ? root_ : YamlItem::load(folder_ / name.substr(0, slash));
+        const YamlItem file =
+            slash == name.npos ? root_ : YamlItem::load(included_files_.emplace_back(folder_ / name.substr(0, slash)));
         Section found{{}, CanteraUnits().within(file)};
         for (const YamlItem& item : file[name.substr(slash + 1)].list()) {
             if (found.items.empty() && item.find("units") && item.entries().size() == 1) {
@@ -246,6 +249,7 @@ private:
     std::filesystem::path folder_;
     YamlItem root_, phase_;
     MechanismBuilder builder_;
+    std::vector<std::string> included_files_;
 };
 
 }  // namespace
