@@ -115,7 +115,7 @@ def test_what_is_not_a_run_is_refused_by_name(emberjet, tmp_path):
     assert "no history.csv" in emberjet("report", tmp_path, expect=2).stderr
     run = make_run(tmp_path / "run", vessel(3, 1e-6), {})
     assert "not a report" in emberjet("report", run, "--output", run / "case.toml", expect=2).stderr
-    for name, text, words in [("case.toml", "\n[gas", "case.toml: line 2"),
+    for name, text, words in [("case.toml", "\n[gas", "case.toml:2:"),
                               ("summary.json", "{", "summary.json"),
                               ("history.csv", "step,time\n0,0\n1,soon\n", "history.csv:3"),
                               ("history.csv", "step;time\n0;0,5\n", "commas")]:

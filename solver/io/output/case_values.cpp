@@ -1,7 +1,6 @@
 #include "io/output/case_values.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -11,38 +10,23 @@
 #include <set>
 #include <sstream>
 
-#include "core/error.hpp"
+#include "io/case/toml_text.hpp"
 
 namespace emberjet {
 namespace {
 
-void add_case_values(const toml::node& node, const std::string& key, CaseValues& values) {
-    const std::string prefix = key.empty() ? "" : key + '.';
-    if (const auto* table = node.as_table()) {
-        for (const auto& [name, value] : *table) add_case_values(value, prefix + std::string(name.str()), values);
-    } else if (const auto* array = node.as_array()) {
-        for (std::size_t i = 0; i < array->size(); ++i)
-            add_case_values((*array)[i], prefix + std::to_string(i), values);
-    } else if (const auto* flag = node.as_boolean()) {
-        values[key] = fmt::to_string(flag->get());
-    } else if (const auto* integer = node.as_integer()) {
-        values[key] = fmt::to_string(integer->get());
-    } else if (const auto* number = node.as_floating_point()) {
-        values[key] = fmt::to_string(number->get());
-    } else {
-        values[key] = node.value_or(std::string());
-    }
+void add_case_values(const Value& value, CaseValues& values) {
+    if (value.is_scalar()) values[value.key] = value.text;
+    for (const Value& item : value.items) add_case_values(item, values);
 }
 
 }  // namespace
 
-CaseValues case_values(const std::string& resolved_case) {
+CaseValues case_values(const std::string& resolved_case, const std::string& file) {
+    Value document = parse_toml(resolved_case, file);
+    assign_keys(document);
     CaseValues values;
-    try {
-        add_case_values(toml::parse(resolved_case), "", values);
-    } catch (const toml::parse_error& error) {
-        throw InputError(fmt::format("line {}: {}", error.source().begin.line, error.description()));
-    }
+    add_case_values(document, values);
     return values;
 }
 

@@ -9,8 +9,8 @@ namespace emberjet {
 /// A case's values as text, by dotted key such as "injector.0.diameter".
 using CaseValues = std::map<std::string, std::string>;
 
-/// Throws InputError if the text is not TOML.
-CaseValues case_values(const std::string& resolved_case);
+/// Throws InputError, naming `file`, if the text is not TOML.
+CaseValues case_values(const std::string& resolved_case, const std::string& file = "the resolved case");
 
 /// The values that shape the solution. A file stands as a hash of its content, so that it may move but not change.
 /// Left out are the end time, the partition, what is only written or drawn, and the mesh file (see fingerprint).

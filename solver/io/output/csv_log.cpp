@@ -3,13 +3,13 @@
 #include <fcntl.h>
 #include <fmt/compile.h>
 
-#include <charconv>
 #include <fstream>
 #include <iterator>
 #include <utility>
 
 #include "core/error.hpp"
 #include "io/durable_file.hpp"
+#include "io/output/csv_rows.hpp"
 
 namespace emberjet {
 
@@ -30,22 +30,18 @@ CsvLog::CsvLog(std::filesystem::path path, const Readings& row) : path_(std::mov
 
 bool CsvLog::resume_after(std::int64_t step) {
     std::ifstream file(path_, std::ios::binary);
-    std::string line;
-    const auto next_whole_line = [&] { return std::getline(file, line) && !file.eof(); };
-    if (!next_whole_line()) return false;
-    if (line != header_) {
+    CsvRows rows(file);
+    if (!rows.next()) return false;
+    if (rows.line() != header_) {
         throw InputError(path_.string() + ":1: these are not the columns that this case writes, so the file cannot " +
                          "be continued; move it away to restart with a new one");
     }
     waiting_.clear();
-    bytes_kept_ = line.size() + 1;
-    std::int64_t last_kept = -1;
-    while (next_whole_line()) {
-        double row_step = 0;
-        if (std::from_chars(line.data(), line.data() + line.size(), row_step).ec != std::errc()) break;
-        if (row_step > static_cast<double>(step)) break;
-        bytes_kept_ += line.size() + 1;
-        last_kept = static_cast<std::int64_t>(row_step);
+    bytes_kept_ = rows.line().size() + 1;
+    std::optional<std::int64_t> last_kept;
+    while (rows.next() && rows.step().value_or(step + 1) <= step) {
+        bytes_kept_ += rows.line().size() + 1;
+        last_kept = rows.step();
     }
     return last_kept == step;
 }

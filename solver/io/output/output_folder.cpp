@@ -6,9 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <chrono>
-#include <cmath>
 #include <fstream>
 #include <limits>
 #include <nlohmann/json.hpp>
@@ -17,6 +15,7 @@
 #include <thread>
 
 #include "core/error.hpp"
+#include "io/output/csv_rows.hpp"
 
 namespace emberjet {
 namespace {
@@ -51,11 +50,9 @@ std::vector<fs::path> step_files(const fs::path& folder, const std::string& seri
 /// A step's row reaches the history before its frames and fields are written, so no run wrote any after this one.
 std::int64_t last_step_of(const fs::path& history) {
     std::ifstream file(history);
-    double last = -1;
-    for (std::string row; std::getline(file, row) && !file.eof();) {
-        std::from_chars(row.data(), row.data() + row.size(), last);
-    }
-    return static_cast<std::int64_t>(std::fmin(std::fmax(last, -1), 1e18));
+    std::int64_t last = -1;
+    for (CsvRows rows(file); rows.next();) last = rows.step().value_or(last);
+    return last;
 }
 
 bool ended_with_a_checkpoint(const fs::path& folder) {

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "core/error.hpp"
 #include "io/durable_file.hpp"
+#include "io/output/csv_rows.hpp"
 #include "io/output/output_folder.hpp"
 
 namespace emberjet {
@@ -21,19 +23,19 @@ Readings sample_place(const SampleSettings& sample, std::size_t point) {
 
 /// Throws InputError if the rows of the file's first step were sampled at other points.
 void refuse_moved_sample(const std::filesystem::path& file, const SampleSettings& sample) {
-    std::ifstream rows(file);
-    std::string row, first_step;
-    std::getline(rows, row);
-    for (std::size_t point = 0; std::getline(rows, row) && !rows.eof(); ++point) {
-        const std::size_t step_end = row.find(',');
-        if (point == 0) first_step = row.substr(0, step_end);
-        const bool in_first_step = row.substr(0, step_end) == first_step;
+    std::ifstream text(file);
+    CsvRows rows(text);
+    rows.next();
+    std::optional<std::int64_t> first_step;
+    for (std::size_t point = 0; rows.next(); ++point) {
+        if (point == 0) first_step = rows.step();
+        const bool in_first_step = rows.step() == first_step;
         if (!in_first_step && point == sample.points.size()) return;
-        if (in_first_step && point < sample.points.size()) {
-            std::string place;
-            for (const Reading& column : sample_place(sample, point)) place += fmt::format("{},", column.value.value());
-            if (row.substr(row.find(',', step_end + 1) + 1).starts_with(place)) continue;
-        }
+        std::size_t column = 2;
+        const auto is_next_cell = [&](const Reading& place) { return rows.number(column++) == place.value; };
+        if (in_first_step && point < sample.points.size() &&
+            std::ranges::all_of(sample_place(sample, point), is_next_cell))
+            continue;
         throw InputError(
             fmt::format("{}: \"{}\" has moved since these rows were written; give it a new name, or move the file away "
                         "to restart with a new one",

@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "core/error.hpp"
+#include "io/output/csv_rows.hpp"
 #include "io/output/output_folder.hpp"
 #include "io/text_file.hpp"
 
@@ -17,32 +15,22 @@ namespace {
 
 constexpr std::size_t largest_saved_text = std::size_t{8} << 30;
 
-/// Takes the first cell off a line.
-std::string_view take_cell(std::string_view& line) {
-    const std::string_view cell = line.substr(0, line.find(','));
-    line.remove_prefix(std::min(line.size(), cell.size() + 1));
-    return cell;
-}
-
-/// A last line without its end, as a running or killed job leaves it, is left out.
 NumberTable read_number_table(const std::filesystem::path& path, const char* needed_column) {
     std::istringstream file(read_text_file(path, largest_saved_text));
     NumberTable table;
     std::vector<std::vector<double>*> columns;
-    std::string text;
-    for (std::int64_t number = 1; std::getline(file, text) && !file.eof(); ++number) {
-        std::string_view line = text;
-        if (line.ends_with('\r')) line.remove_suffix(1);
-        if (number == 1) {
-            while (!line.empty()) columns.push_back(&table[std::string(take_cell(line))]);
-            if (!table.contains(needed_column) || table.size() != columns.size()) break;
-            continue;
-        }
-        for (std::vector<double>* column : columns) {
-            const std::string_view cell = take_cell(line);
-            if (std::from_chars(cell.begin(), cell.end(), column->emplace_back(NAN)).ptr != cell.end()) {
-                throw InputError(fmt::format("{}:{}: \"{:.40}\" is not a number", path.string(), number, cell));
+    CsvRows rows(file);
+    if (rows.next()) {
+        for (const std::string_view name : rows.cells()) columns.push_back(&table[std::string(name)]);
+    }
+    while (table.contains(needed_column) && table.size() == columns.size() && rows.next()) {
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            const std::optional<double> number = rows.number(i);
+            if (!number) {
+                throw InputError(fmt::format("{}:{}: \"{:.40}\" is not a number", path.string(), rows.line_number(),
+                                             rows.cells()[i]));
             }
+            columns[i]->push_back(*number);
         }
     }
     if (table[needed_column].empty()) {
@@ -96,7 +84,7 @@ SavedRun read_saved_run(const std::filesystem::path& folder) {
     if (const auto file = folder / output_name::summary; is_regular_file(file)) read_saved_summary(file, run);
     if (const auto file = folder / output_name::resolved_case; is_regular_file(file)) {
         run.case_text = read_text_file(file, largest_saved_text);
-        run.case_values = within(file.string(), [&] { return case_values(run.case_text); });
+        run.case_values = case_values(run.case_text, file.string());
     }
     if (std::filesystem::is_directory(folder / output_name::images)) find_frames(folder / output_name::images, run);
     return run;
