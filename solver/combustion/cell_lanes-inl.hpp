@@ -1,4 +1,4 @@
-// Arithmetic on a vector of cells. Highway includes this once per instruction set, which toggles the guard.
+// Functions of a vector of cells. Highway includes this once per instruction set, which toggles the guard.
 #if defined(EMBERJET_CELL_LANES) == defined(HWY_TARGET_TOGGLE)
 #ifdef EMBERJET_CELL_LANES
 #undef EMBERJET_CELL_LANES
@@ -11,31 +11,17 @@
 
 #include "combustion/cell_batch.hpp"
 #include "combustion/equilibrium_constant.hpp"
+#include "core/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace emberjet::HWY_NAMESPACE {
 inline namespace cell_lanes {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Tag = hn::CappedTag<double, block_width>;
-using Lanes = hn::Vec<Tag>;
-using Mask = hn::Mask<Tag>;
-inline constexpr int lane_count = hn::MaxLanes(Tag());
 
 /// Keeps a division or a logarithm finite where an amount is zero.
 inline constexpr double tiny = 1e-100;
 
-HWY_INLINE Lanes all(double x) { return hn::Set(Tag(), x); }
 HWY_INLINE Lanes load(const BatchColumn& column, int first) { return hn::Load(Tag(), &column[first]); }
 HWY_INLINE void store(Lanes x, BatchColumn& column, int first) { hn::Store(x, Tag(), &column[first]); }
-HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag(), mask); }
-
-HWY_INLINE Lanes operator+(Lanes a, double b) { return a + all(b); }
-HWY_INLINE Lanes operator+(double a, Lanes b) { return all(a) + b; }
-HWY_INLINE Lanes operator-(double a, Lanes b) { return all(a) - b; }
-HWY_INLINE Lanes operator*(double a, Lanes b) { return all(a) * b; }
-HWY_INLINE Lanes operator/(double a, Lanes b) { return all(a) / b; }
-HWY_INLINE Mask operator>(Lanes a, double b) { return a > all(b); }
 
 HWY_INLINE Lanes exp(Lanes x) { return hn::CallExp(Tag(), x); }
 HWY_INLINE Lanes expm1(Lanes x) { return hn::CallExpm1(Tag(), x); }

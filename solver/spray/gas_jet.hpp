@@ -39,6 +39,17 @@ inline double jet_speed(const Parcel& parcel) {
     return norm(parcel.launch_velocity) * parcel.jet_core / std::max(parcel.jet_distance, parcel.jet_core);
 }
 
+/// The speed along its axis below which the jet keeps a parcel from slowing; 0 ahead of the jet's tip [m/s].
+inline double sheltered_speed(const Parcel& parcel, const GasJet& jet) {
+    return parcel.jet_distance < std::max(jet.tip, parcel.jet_core) ? jet_speed(parcel) : 0;
+}
+
+/// The velocity across the jet's axis that keeps a parcel in its stream tube, at a speed along that axis [m/s].
+inline Vec3 spreading_velocity(const Parcel& parcel, double axial_speed) {
+    return axial_speed / dot(parcel.launch_velocity, parcel.jet_axis) *
+           normal_part(parcel.launch_velocity, parcel.jet_axis);
+}
+
 /// Root mean square of a round jet's velocity fluctuation over its mean. It adds to the slip that tears and heats
 /// drops.
 inline constexpr double jet_turbulence_intensity = 0.4;

@@ -76,7 +76,7 @@ void Spray::advance(const GasState& gas, std::int64_t step, double time, double 
         for (const Injector& injector : s.injectors) s.jets.push_back(injector.jet(end - sub_step.dt));
         // In this order ranks meet once, when parcels migrate, so that only the sum of this work needs to be balanced.
         s.order.sort(s.parcels);
-        s.coupling.exchange(s.parcels, gas, s.jets, sub_step, done < sub_steps, sources);
+        s.coupling.exchange(s.parcels, {gas, s.jets, sub_step}, done < sub_steps, sources);
         s.launches.clear();
         for (Injector& injector : s.injectors) injector.inject(end, s.launches);
         for (const auto& [parcel, age] : s.launches) {
