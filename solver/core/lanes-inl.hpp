@@ -9,6 +9,10 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+#include <bit>
+#include <cstdint>
+
 #include "core/rows.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -31,6 +35,23 @@ HWY_INLINE Lanes operator*(double a, Lanes b) { return all(a) * b; }
 HWY_INLINE Lanes operator/(double a, Lanes b) { return all(a) / b; }
 HWY_INLINE Mask operator>(Lanes a, double b) { return a > all(b); }
 HWY_INLINE Mask operator<(Lanes a, double b) { return a < all(b); }
+
+/// A value for each lane, where scalar code can reach it.
+struct alignas(sizeof(double) * lane_count) LaneValues : std::array<double, lane_count> {
+    static HWY_INLINE LaneValues of(Lanes x) {
+        LaneValues values;
+        hn::Store(x, Tag(), values.data());
+        return values;
+    }
+    HWY_INLINE Lanes lanes() const { return hn::Load(Tag(), data()); }
+};
+
+template <class Visit>
+HWY_INLINE void for_each_lane(Mask mask, Visit visit) {
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(Tag(), mask, bytes.data());
+    for (unsigned bits = bytes[0]; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
 
 }  // namespace double_lanes
 }  // namespace emberjet::HWY_NAMESPACE

@@ -1,5 +1,4 @@
 #include <array>
-#include <bit>
 #include <cmath>
 
 #include "spray/parcel_exchange.hpp"
@@ -14,31 +13,14 @@ HWY_BEFORE_NAMESPACE();
 namespace emberjet::HWY_NAMESPACE {
 namespace {
 
-using hn::And, hn::AndNot, hn::IfThenElse, hn::IfThenElseZero, hn::IfThenZeroElse, hn::Max, hn::Min, hn::Or;
-
-/// A value for each lane, where scalar code can reach it.
-struct alignas(sizeof(double) * lane_count) Column : std::array<double, lane_count> {
-    static HWY_INLINE Column of(Lanes x) {
-        Column column;
-        hn::Store(x, Tag(), column.data());
-        return column;
-    }
-    HWY_INLINE Lanes lanes() const { return hn::Load(Tag(), data()); }
-};
-
-template <class Visit>
-HWY_INLINE void for_each_lane(Mask mask, Visit visit) {
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(Tag(), mask, bytes.data());
-    for (unsigned bits = bytes[0]; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
-}
+using hn::And, hn::AndNot, hn::IfThenElse, hn::IfThenElseZero, hn::Max, hn::Min, hn::Or;
 
 /// What stays the same while a vector of parcels is solved.
 struct Drops {
     std::array<const LiquidTable*, lane_count> liquids;
-    Column mass, temperature, molar_mass, lowest_temperature, critical_temperature, vapour_heat_capacity;
-    Column gas_mass, gas_heat_capacity, gas_temperature, pressure, vapour, carrier_molar_mass;
-    Column heat_conductance, mass_conductance, wall_conductance, wall_temperature;
+    LaneValues mass, temperature, molar_mass, lowest_temperature, critical_temperature, vapour_heat_capacity;
+    LaneValues gas_mass, gas_heat_capacity, gas_temperature, pressure, vapour, carrier_molar_mass;
+    LaneValues heat_conductance, mass_conductance, wall_conductance, wall_temperature;
 
     HWY_INLINE void set(int lane, const ParcelExchange& exchange) {
         const LiquidTable& liquid = *(liquids[lane] = exchange.liquid);
@@ -64,10 +46,10 @@ struct Drops {
 
 /// The part of LiquidState that evaporation needs.
 struct Surfaces {
-    Column energy, heat_capacity, latent_heat, vapour_pressure, pressure_slope;
+    LaneValues energy, heat_capacity, latent_heat, vapour_pressure, pressure_slope;
 
     HWY_INLINE void look_up(const Drops& drops, Lanes temperature, Mask wanted) {
-        const Column temperatures = Column::of(temperature);
+        const LaneValues temperatures = LaneValues::of(temperature);
         for_each_lane(wanted, [&](int lane) HWY_ATTR {
             const LiquidState state = drops.liquids[lane]->at(temperatures[lane]);
             energy[lane] = state.energy;
@@ -85,9 +67,9 @@ struct ValueAndSlope {
 
 /// The C library's, which unlike Highway's gives the same bits with and without fused multiply-add.
 HWY_INLINE Lanes logarithm(Lanes x, Mask wanted) {
-    Column column = Column::of(x);
-    for_each_lane(wanted, [&](int lane) HWY_ATTR { column[lane] = std::log(column[lane]); });
-    return column.lanes();
+    LaneValues values = LaneValues::of(x);
+    for_each_lane(wanted, [&](int lane) HWY_ATTR { values[lane] = std::log(values[lane]); });
+    return values.lanes();
 }
 
 /// The mass that evaporates [kg], and its slope with the surface's temperature. It is K ln(1 + B) into a large
@@ -136,7 +118,7 @@ private:
 };
 
 struct Results {
-    Column evaporated, temperature, wall_heat;
+    LaneValues evaporated, temperature, wall_heat;
 };
 
 /// Newton's method on the drops' energy balance, which rises with their last temperature; bisection guards it.
@@ -192,7 +174,7 @@ HWY_INLINE Results solve(const Drops& drops, Mask used) {
                                                 evaporated * surface.latent_heat.lanes() -
                                                 heat_per_kelvin(evaporated).value * (gas_temperature - temperature));
     }
-    return {Column::of(evaporated), Column::of(temperature), Column::of(wall_heat)};
+    return {LaneValues::of(evaporated), LaneValues::of(temperature), LaneValues::of(wall_heat)};
 }
 
 }  // namespace

@@ -83,24 +83,6 @@ Tracker::Kind Tracker::measure(Index cell) {
     return Kind::general;
 }
 
-std::optional<Crossing> Tracker::exit_by_planes(Index cell, const Path& path) const {
-    const std::span<const Index> faces = mesh_.cell_faces[cell];
-    const Vec3 along = path.to - path.from;
-    Index first = no_index;
-    double most_left = 0;  // of the path, beyond a plane
-    for (Index place = 0; place < count(faces); ++place) {
-        const Index face = faces[place];
-        const double beyond = height(cell, face, path.to);
-        if (beyond <= 0) continue;
-        const double rise = outward(cell, face) * dot(along, mesh_.face_area[face]);
-        if (rise <= 0 || beyond <= most_left * rise) continue;
-        first = place;
-        most_left = beyond / rise;
-    }
-    if (first == no_index) return std::nullopt;
-    return Crossing{first, 1 - most_left, outward(cell, faces[first]) * mesh_.face_area[faces[first]]};
-}
-
 std::optional<Crossing> Tracker::exit_by_triangles(Index cell, const Path& path) {
     if (well_inside(cell, path.to)) return std::nullopt;
     constexpr double tie = 1e-10;  // crossings at one edge differ by round-off
@@ -112,7 +94,7 @@ std::optional<Crossing> Tracker::exit_by_triangles(Index cell, const Path& path)
         const Index face = faces[place];
         if (std::max(height(cell, face, here), height(cell, face, path.to)) < -warp_[face] - 1e-10 * mesh_.volume[cell])
             continue;
-        const double sign = outward(cell, face);
+        const double sign = outward_sign(mesh_, cell, face);
         // The fan of a concave face folds over itself, and the folds cancel. A warped face that the path has just
         // entered may yet be its way out, so what happens here and what lies ahead are counted apart.
         std::array<Crossing, 2> crossings{{{place, 2}, {place, 2}}};
@@ -136,7 +118,7 @@ bool Tracker::ends_in(Index cell, const Path& path) {
     double exits_ahead = 0;
     for (const Index face : mesh_.cell_faces[cell]) {
         pierce_face(mesh_, face, view, [&](double progress, int sense, const Vec3& /*normal*/) {
-            if (progress > 1) exits_ahead += outward(cell, face) * sense;
+            if (progress > 1) exits_ahead += outward_sign(mesh_, cell, face) * sense;
         });
     }
     return exits_ahead > 0;
