@@ -1,1 +1,1 @@
-emberjet_library(spray emberjet_flow)
+emberjet_library(spray emberjet_flow hwy::hwy_contrib)

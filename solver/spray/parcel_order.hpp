@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <span>
 #include <vector>
 
@@ -15,13 +16,9 @@ public:
     void sort(std::span<Parcel> parcels);
 
 private:
-    struct Key {
-        Index cell, place;
-        std::uint64_t id;
-    };
-
     std::vector<Parcel> unsorted_;
-    std::vector<Key> keys_;
+    std::vector<hwy::uint128_t> keys_;  ///< cell, id and place in unsorted_, from the highest bits down
+    hwy::Sorter sort_keys_;
 };
 
 }  // namespace emberjet
