@@ -24,9 +24,7 @@ public:
                         point.z - load(block_.centre[2]));
     }
     HWY_INLINE Lanes rises(const Vec3& along) const { return dot_area(all(along.x), all(along.y), all(along.z)); }
-    HWY_INLINE Vec3 area(int lane) const {
-        return {block_.area[0][lane_ + lane], block_.area[1][lane_ + lane], block_.area[2][lane_ + lane]};
-    }
+    HWY_INLINE Vec3 first_area() const { return {block_.area[0][lane_], block_.area[1][lane_], block_.area[2][lane_]}; }
 
 private:
     HWY_INLINE Lanes load(const std::array<double, block_width>& row) const { return hn::Load(Tag(), &row[lane_]); }
@@ -61,7 +59,7 @@ std::optional<Crossing> first_plane_crossed(const PlaneBlock* blocks, std::size_
         });
     }
     if (first == no_index) return std::nullopt;
-    return Crossing{first, 1 - most_left, PlaneLanes(blocks, first).area(0)};
+    return Crossing{first, 1 - most_left, PlaneLanes(blocks, first).first_area()};
 }
 
 }  // namespace emberjet::HWY_NAMESPACE

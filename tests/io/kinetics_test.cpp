@@ -1,7 +1,6 @@
 // The kinetics kernel and the chemistry of a mesh. They are tested here because they need a mechanism from a file.
 
 #include <gmock/gmock.h>
-#include <hwy/targets.h>
 
 #include <numeric>
 #include <random>
@@ -13,6 +12,7 @@
 #include "combustion/detailed/work_sharing.hpp"
 #include "core/error.hpp"
 #include "parallel/traffic.hpp"
+#include "support/instruction_sets.hpp"
 #include "support/meshes.hpp"
 #include "support/outside_data.hpp"
 #include "support/test_mechanism.hpp"
@@ -90,14 +90,12 @@ TEST(Kinetics, JacobianMatchesFiniteDifferences) { expect_jacobian_of_difference
 
 TEST(Kinetics, IgnitionDelaysMatchCanteraOnEveryInstructionSet) {
     const Mechanism mechanism = every_form_mechanism();
-    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-        hwy::SetSupportedTargetsForTest(target);
+    on_every_instruction_set([&] {
         EXPECT_NEAR(stoichiometric_delay(mechanism, "C7H16", 700) / 1.977480e-1, 1, 2e-3);
         EXPECT_NEAR(stoichiometric_delay(mechanism, "C7H16", 1000) / 8.898504e-4, 1, 2e-3);
         EXPECT_NEAR(stoichiometric_delay(mechanism, "C7H16", 1400) / 9.965190e-6, 1, 2e-3);
         EXPECT_NEAR(stepped_delay(mechanism, "C7H16", 1000, 1e-6) / 8.898504e-4, 1, 2e-3);
-    }
-    hwy::SetSupportedTargetsForTest(0);
+    });
 }
 
 TEST(Kinetics, PublishedMechanismsMatchCantera) {
