@@ -101,7 +101,7 @@ def scaling(work: Path, mechanisms: Path) -> None:
                    key=lambda numbers: sum(float(numbers[time]) for time in (0, 1, 3, 4)))
     near, far = " ".join(nodes[0]), " ".join(nodes[-1])
     print(f"\nLatency, overhead and bandwidth of ghosts and of other messages. Near cores: {near}. Far cores: {far}")
-    measured = [ranks for ranks in (2, 8) if ranks <= (os.cpu_count() or 1)]
+    measured = [ranks for ranks in (2, 4, 8, 16) if ranks <= (os.cpu_count() or 1)]
     heading("Run", *(f"Measured on {ranks} ranks" for ranks in measured), "Projected: 2, far", "8, near", "8, far",
             "8, free messages", "8, over a network", "64", "1,024")
     cases: dict[str, list[str]] = {"Vessel, Shell-CTC": [], "Box, inert": [*INERT, box(41, 100), "time.end=0.1 ms"]}
