@@ -12,7 +12,7 @@ std::atomic<int> received_signal = 0;
 
 void catch_stop_signals() {
     for (const int number : {SIGTERM, SIGUSR1, SIGINT}) {
-        struct sigaction action {};
+        struct sigaction action{};
         action.sa_handler = [](int received) { received_signal = received; };
         action.sa_flags = SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0);
         sigaction(number, &action, nullptr);

@@ -44,8 +44,7 @@ std::vector<std::string_view> split_at(std::string_view text, std::string_view s
 std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 80;
     std::string shown(text.substr(0, longest));
-    std::ranges::replace_if(
-        shown, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+    std::ranges::replace_if(shown, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
     return '"' + shown + (text.size() > longest ? "...\"" : "\"");
 }
 

@@ -50,7 +50,7 @@ public:
         const int row = std::clamp(static_cast<int>(place), 0, intervals - 1);
         const double beyond = place - row, share = std::clamp(beyond, 0.0, 1.0);
         const Row &below = rows_[row], &above = rows_[row + 1];
-        const auto blend = [&](double Row::*value) { return below.*value + share * (above.*value - below.*value); };
+        const auto blend = [&](double Row::* value) { return below.*value + share * (above.*value - below.*value); };
         return {below.energy + beyond * (above.energy - below.energy),
                 (above.energy - below.energy) * rows_per_kelvin_,
                 blend(&Row::latent_heat),
@@ -67,7 +67,7 @@ public:
         const double place = std::clamp(temperature * (1 / film_spacing), 1.0, film_intervals - 1.0);
         const int row = static_cast<int>(place);
         const FilmState &below = films_[row], &above = films_[row + 1];
-        const auto blend = [&](double FilmState::*value) {
+        const auto blend = [&](double FilmState::* value) {
             return below.*value + (place - row) * (above.*value - below.*value);
         };
         return {blend(&FilmState::viscosity), blend(&FilmState::conductivity), blend(&FilmState::molar_diffusivity),

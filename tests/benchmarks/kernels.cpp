@@ -92,13 +92,9 @@ void time_flow() {
             rig.gas.mass_fractions[cell][0] = 0.5 - 0.05 * source[cell];
         }
     };
-    report("Transport of 15 quantities", 660,
-           least_seconds(
-               tries,
-               [&] {
-                   transport.advance(boundary, rig.gas.mass, {flow, rig.gas.mass_fractions});
-               },
-               stir));
+    report(
+        "Transport of 15 quantities", 660,
+        least_seconds(tries, [&] { transport.advance(boundary, rig.gas.mass, {flow, rig.gas.mass_fractions}); }, stir));
     report("Velocity gradients", 164, least_seconds(tries, [&] {
                std::array<Mat3, 50> gradients;
                for (Index cell = 0; cell < mesh.own_cells; cell += count(gradients))

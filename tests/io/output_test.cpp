@@ -46,11 +46,8 @@ TEST(CsvLog, GoesOnFromAStepWhereverTheFileWasCut) {
         EXPECT_EQ(scratch.get("log.csv"), kept + "11,7\n");
     }
     EXPECT_FALSE(CsvLog(scratch.path / "log.csv", {{"step"}, {"x"}}).resume_after(12));
-    EXPECT_THAT(
-        [&] {
-            CsvLog(scratch.path / "log.csv", {{"step"}, {"y"}}).resume_after(10);
-        },
-        refuses_output("log.csv:1"));
+    EXPECT_THAT([&] { CsvLog(scratch.path / "log.csv", {{"step"}, {"y"}}).resume_after(10); },
+                refuses_output("log.csv:1"));
 }
 
 TEST(CsvLog, NamesStayText) {

@@ -126,8 +126,8 @@ TEST(ParallelDistribute, BalancesWeights) {
         return all;
     };
     for (const PartitionMethod method : all_methods) {
-        const SubMesh part = distribute(
-            Communicator::world(), [&] { return generate_mesh(settings); }, settings, {method}, weights);
+        const SubMesh part =
+            distribute(Communicator::world(), [&] { return generate_mesh(settings); }, settings, {method}, weights);
         double mine = 0;
         for (Index cell = 0; cell < part.own_cells; ++cell) mine += weight_at(part.cell_centre[cell]);
         const double share = 1728.0 / part.communicator.size();

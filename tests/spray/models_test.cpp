@@ -162,7 +162,7 @@ TEST(WallImpact, RegimesFollowTheWeberNumberAndKeepEnergy) {
             EXPECT_NEAR((energy_of(parcel, liquid) - work) / energy_of(before, liquid), 1, 1e-14);
             EXPECT_GE(parcel.temperature, 300);
             EXPECT_TRUE(parcel.stuck() || parcel.velocity.z < -3);
-            EXPECT_EQ(parcel.diameter<5e-5, weber> 300 && !parcel.stuck());
+            EXPECT_EQ(parcel.diameter < 5e-5, weber > 300 && !parcel.stuck());
             share += parcel.stuck() / 500.0;
         }
         return share;

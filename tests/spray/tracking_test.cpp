@@ -93,13 +93,10 @@ CellList jumbled_box() {
 
 TEST(ParallelTracking, BulletsEndWhereMirrorsPutThemInAnyCells) {
     using namespace test_meshes;
-    const std::vector<MeshMaker> makers{[](const Communicator& c) { return from_cells(c, jumbled_box()); },
-                                        [](const Communicator& c) {
-                                            return from_cells(c, to_polyhedra(jumbled_box(), {5, 5, 5}));
-                                        },
-                                        [](const Communicator& c) {
-                                            return tetrahedral_box(c, {3, 3, 3}, {1, 1, 1}, 0.05);
-                                        }};
+    const std::vector<MeshMaker> makers{
+        [](const Communicator& c) { return from_cells(c, jumbled_box()); },
+        [](const Communicator& c) { return from_cells(c, to_polyhedra(jumbled_box(), {5, 5, 5})); },
+        [](const Communicator& c) { return tetrahedral_box(c, {3, 3, 3}, {1, 1, 1}, 0.05); }};
     for (const MeshMaker& make : makers) {
         const auto [before, after] = fly_bullets(make, 5);
         for (std::size_t i = 0; i < after.size(); ++i) {

@@ -80,14 +80,12 @@ inline CellList to_polyhedra(const CellList& box, std::array<int, 3> cells) {
 
 inline SubMesh from_cells(const Communicator& communicator, const CellList& cells, const MeshSettings& settings = {},
                           const PartitionSettings& partition = {}) {
-    return distribute(
-        communicator, [&] { return build_mesh(cells); }, settings, partition);
+    return distribute(communicator, [&] { return build_mesh(cells); }, settings, partition);
 }
 
 inline SubMesh generated(const Communicator& communicator, const MeshSettings& settings,
                          const PartitionSettings& partition = {}) {
-    return distribute(
-        communicator, [&] { return generate_mesh(settings); }, settings, partition);
+    return distribute(communicator, [&] { return generate_mesh(settings); }, settings, partition);
 }
 
 inline SubMesh box(const Communicator& communicator, std::array<int, 3> cells, Vec3 size = {1, 1, 1}) {

@@ -15,15 +15,14 @@ template <std::size_t size>
 Key coefficients_key(std::string name, std::array<double, size>& setting, std::string meaning) {
     using Coefficients = std::array<double, size>;
     const auto list = coefficient_list_type(size, size);
-    const Type<Coefficients> type{list.takes,
-                                  [list](Value& value) {
-                                      Coefficients coefficients{};
-                                      std::ranges::copy(list.read(value), coefficients.begin());
-                                      return coefficients;
-                                  },
-                                  [list](const Coefficients& given) {
-                                      return list.write({given.begin(), given.end()});
-                                  }};
+    const Type<Coefficients> type{
+        list.takes,
+        [list](Value& value) {
+            Coefficients coefficients{};
+            std::ranges::copy(list.read(value), coefficients.begin());
+            return coefficients;
+        },
+        [list](const Coefficients& given) { return list.write({given.begin(), given.end()}); }};
     return key(std::move(name), setting, type, std::move(meaning));
 }
 

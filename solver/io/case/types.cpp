@@ -98,9 +98,7 @@ Type<Vec3> direction_type() {
 
 Type<bool> boolean_type() {
     return {"`true`, `false`",
-            [](Value& value) {
-                return read_choice(value, {"true", "false", "yes", "no", "on", "off"}) % 2 == 0;
-            },
+            [](Value& value) { return read_choice(value, {"true", "false", "yes", "no", "on", "off"}) % 2 == 0; },
             [](const bool& truth) { return Value{.kind = Value::Kind::boolean, .text = truth ? "true" : "false"}; }};
 }
 
