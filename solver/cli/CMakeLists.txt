@@ -10,6 +10,15 @@ target_compile_options(emberjet PRIVATE -O0)  # main.cpp only parses arguments, 
 set_target_properties(emberjet PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS emberjet RUNTIME DESTINATION bin)
 
+# A compiler that is not the system's needs a newer C++ library than the system has, so that is installed too.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6 OUTPUT_VARIABLE runtime
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(REAL_PATH ${runtime} runtime)
+if(EXISTS ${runtime} AND NOT runtime MATCHES "^(/usr)?/lib(64)?/")
+  install(FILES ${runtime} DESTINATION lib/emberjet RENAME libstdc++.so.6)
+  set_target_properties(emberjet PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/emberjet")
+endif()
+
 # The build tree mirrors an installed one, so that the program finds its files in the same way in both.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/emberjet)
 foreach(folder cases pipelines)
