@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "benchmarks/core_limits-inl.hpp"
 #include "benchmarks/least_seconds.hpp"
 #include "combustion/detailed/kinetics_tables.hpp"
 #include "combustion/detailed/reactors.hpp"
@@ -17,34 +18,10 @@ using namespace emberjet;
 
 constexpr int tries = 7;
 
-using Floats = float __attribute__((vector_size(64)));
-
-[[gnu::target_clones("avx512f", "avx2", "default")]] void add_arrays(float* to, const float* from, std::size_t size) {
-    using Unaligned = float __attribute__((vector_size(64), aligned(4), may_alias));
-    for (std::size_t i = 0; i < size; i += 16)
-        *reinterpret_cast<Unaligned*>(to + i) += *reinterpret_cast<const Unaligned*>(from + i);
-}
-
-/// Twelve independent chains of multiplications, and as many of additions, of 16 floats each.
-[[gnu::target_clones("avx512f", "avx2", "default")]] float multiply_and_add(float factor, int repeats) {
-    Floats products[12] = {}, sums[12] = {};
-    for (int i = 0; i < 12; ++i) sums[i] = products[i] += factor + static_cast<float>(i);
-    for (int repeat = 0; repeat < repeats; ++repeat) {
-#pragma GCC unroll 12
-        for (int i = 0; i < 12; ++i) {
-            products[i] *= factor;
-            sums[i] += factor;
-        }
-    }
-    float total = 0;
-    for (int i = 0; i < 12 * 16; ++i) total += products[i / 16][i % 16] + sums[i / 16][i % 16];
-    return total;
-}
-
 void time_flow() {
     std::vector<float> first(1 << 27, 1), second(first);
     const double bandwidth = 3.0 * sizeof(float) * count(first) /
-                             least_seconds(tries, [&] { add_arrays(first.data(), second.data(), first.size()); });
+                             least_seconds(tries, [&] { core_limits::add(first.data(), second.data(), first.size()); });
     fmt::print("Memory bandwidth: {:.0f} GB/s\n", bandwidth / 1e9);
 
     FlowRig rig(test_meshes::box(Communicator::self(), {100, 100, 100}), still_argon());
@@ -126,10 +103,7 @@ double operations_per_step(const KineticsTables& tables) {
 }
 
 void time_chemistry(const std::filesystem::path& file) {
-    constexpr int repeats = 10'000'000;
-    volatile float factor = 1;
-    const double peak =
-        24.0 * 16 * repeats / least_seconds(tries, [&] { factor = multiply_and_add(factor, repeats) > 0; });
+    const double peak = core_limits::do_arithmetic() / least_seconds(tries, core_limits::do_arithmetic);
 
     const Mechanism mechanism = read_mechanism(file);
     const GasMixture gases(mechanism.species);
