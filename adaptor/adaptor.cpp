@@ -133,7 +133,7 @@ public:
 
     void execute(const StateView& state, const std::vector<bool>& due) override {
         const bool for_client = live_ && live_->wants_data(false);
-        if (!for_client && std::ranges::count(due, true) == 0) return;
+        if (!for_client && !std::ranges::contains(due, true)) return;
         const SolverEnvironment kept;
         FieldRequest request{.all = for_client};
         for (std::size_t i = 0; i < scripts_.size(); ++i) {

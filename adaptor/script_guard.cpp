@@ -34,7 +34,7 @@ void ScriptGuard::on_message(void* guard, const vtkLogger::Message& message) {
     if (std::this_thread::get_id() != self.main_thread_ || self.subject_ == nullptr) return;
     const std::string_view text = message.message;
     // A ParaView without Conduit logs this at every call, whether or not anything is steered.
-    if (text.find("cannot use steering") != std::string_view::npos) return;
+    if (text.contains("cannot use steering")) return;
     if (message.verbosity <= vtkLogger::VERBOSITY_ERROR) {
         self.record(message.message);
     } else if (self.communicator_.is_root() && self.warnings_shown_.size() < most_warnings_shown &&

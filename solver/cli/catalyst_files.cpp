@@ -51,7 +51,7 @@ std::vector<LoadedScript> locate_scripts(std::span<const CatalystScript> scripts
         require_adaptor("Run with --no-catalyst", key);
         const std::filesystem::path file = script_file(script.script, key);
         std::string name = file.stem();
-        for (int use = 2; std::ranges::count(located, name, &LoadedScript::name) > 0; ++use) {
+        for (int use = 2; std::ranges::contains(located, name, &LoadedScript::name); ++use) {
             name = fmt::format("{}-{}", file.stem().string(), use);
         }
         located.push_back({name, file, script.args, key});

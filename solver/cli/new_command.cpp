@@ -14,7 +14,7 @@ namespace {
 /// A word as a shell needs it.
 std::string shell_word(const std::string& word) {
     const auto is_safe = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("_-./").find(letter) != std::string_view::npos;
+        return std::isalnum(letter) != 0 || std::string_view("_-./").contains(letter);
     };
     return std::ranges::all_of(word, is_safe) ? word : "'" + replaced(word, "'", R"('\'')") + "'";
 }
@@ -24,7 +24,7 @@ std::string shell_word(const std::string& word) {
 int new_command(const NewOptions& options) {
     namespace fs = std::filesystem;
     const std::vector<std::string> names = shipped_cases();
-    if (std::ranges::count(names, options.from) == 0) {
+    if (!std::ranges::contains(names, options.from)) {
         throw InputError(
             fmt::format("there is no shipped case \"{}\"; {}", options.from, offer_choices(options.from, names)));
     }

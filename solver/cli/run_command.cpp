@@ -100,7 +100,7 @@ void write_summary_alone(const Simulation& simulation, const std::string& traceb
                              .total_wall_seconds = clock.seconds()};
     try {
         write_summary(summary, folder / output_name::summary);
-    } catch (const RunError&) {
+    } catch (const RunError&) {  // NOLINT(bugprone-empty-catch)
         // Another such rank has written it, or the disk is full; the traceback is printed either way.
     }
 }

@@ -22,7 +22,7 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_by
     if (!std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size))) {
         throw refusal(fmt::format("cannot read the file: {}", std::strerror(errno)));
     }
-    if (text.find('\0') != std::string::npos) throw refusal("this is not UTF-8 text; save it as plain text in UTF-8");
+    if (text.contains('\0')) throw refusal("this is not UTF-8 text; save it as plain text in UTF-8");
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
     return text;

@@ -156,7 +156,7 @@ std::vector<int> cut_with_metis(const NumberedMesh& whole, std::span<const Extra
         rank_of[file_cell[cell]] = part_of[cell];
         has_cells[part_of[cell]] = true;
     }
-    if (std::ranges::count(has_cells, false) == 0) return rank_of;
+    if (!std::ranges::contains(has_cells, false)) return rank_of;
     std::vector<Index> by_part = file_cell;
     std::ranges::stable_sort(by_part, {}, [&](Index cell) { return rank_of[cell]; });
     return cut_in_order(by_part, weights, ranks);

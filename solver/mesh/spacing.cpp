@@ -39,14 +39,14 @@ CoreCounts core_counts(double length, double core_length, const CoreSettings& co
 
 std::vector<double> cored_nodes(double length, double core_length, const CoreSettings& core) {
     const auto [uniform, growing] = core_counts(length, core_length, core);
-    if (growing == 0) return progression(length, static_cast<int>(uniform), 1);
+    if (growing == 0) return progression(length, static_cast<int>(uniform), 1.0);
     const double start = uniform * core.cell_size;
     double low = 0.5, high = core.growth;
     for (int halving = 0; halving < 60; ++halving) {
         const double ratio = (low + high) / 2;
         (grown_length(core.cell_size, ratio, growing) < length - start ? low : high) = ratio;
     }
-    std::vector<double> nodes = progression(start, static_cast<int>(uniform), 1);
+    std::vector<double> nodes = progression(start, static_cast<int>(uniform), 1.0);
     nodes.pop_back();
     for (const double node : progression(length - start, static_cast<int>(growing), high))
         nodes.push_back(start + node);

@@ -157,7 +157,7 @@ private:
             for (const Edge& edge : edges_) {
                 const auto low = Index(edge.ends >> 32), high = Index(edge.ends & 0xffffffff);
                 const Index other = low + high - entry[corner];
-                if ((low == entry[corner] || high == entry[corner]) && std::ranges::count(base, other) == 0)
+                if ((low == entry[corner] || high == entry[corner]) && !std::ranges::contains(base, other))
                     above = other;
             }
             entry.push_back(above);

@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 #include "parallel/traffic.hpp"
@@ -67,8 +68,8 @@ Halo::Halo(const Communicator& communicator, std::vector<HaloLink> links)
 
 void Halo::take_shared_memory(const Communicator& communicator) {
     if (communicator.size() == 1) return;
-    std::vector<NodeMail::Partner> partners;
-    for (const HaloLink& link : links_) partners.push_back({link.rank, link.receive.size()});
+    const auto partner_of = [](const HaloLink& link) { return NodeMail::Partner{link.rank, link.receive.size()}; };
+    const std::vector partners(std::from_range, links_ | std::views::transform(partner_of));
     mail_ = std::make_shared<NodeMail>(communicator, partners);
 }
 

@@ -37,10 +37,11 @@ NodeMemory::NodeMemory() {
     MPI_Win window{};
     void* start = nullptr;
     auto bytes = static_cast<MPI_Aint>(cache_line + 2 * notice_slot_bytes + room_bytes_);
-    if (MPI_Win_allocate_shared(bytes, 1, MPI_INFO_NULL, node, &start, &window) != MPI_SUCCESS) return;
+    if (MPI_Win_allocate_shared(bytes, 1, MPI_INFO_NULL, node, static_cast<void*>(&start), &window) != MPI_SUCCESS)
+        return;
     window_handle_ = MPI_Win_c2f(window);
     for (int place = 0, unit = 0; place < size; ++place) {
-        MPI_Win_shared_query(window, place, &bytes, &unit, &start);
+        MPI_Win_shared_query(window, place, &bytes, &unit, static_cast<void*>(&start));
         auto space = static_cast<std::size_t>(bytes);
         notices_.push_back({static_cast<std::byte*>(std::align(cache_line, 1, start, space)), notice_slot_bytes});
     }

@@ -1,5 +1,7 @@
 #include "simulation/models.hpp"
 
+#include <ranges>
+
 #include <utility>
 
 #include "flow/uniform_gas.hpp"
@@ -8,8 +10,8 @@ namespace emberjet {
 namespace {
 
 SpeciesChoice species_of(const Case& settings) {
-    std::vector<Liquid> liquids;
-    for (const InjectorSettings& injector : settings.spray.injectors) liquids.push_back(injector.liquid);
+    const std::vector liquids(std::from_range,
+                              settings.spray.injectors | std::views::transform(&InjectorSettings::liquid));
 
     std::vector<NamedSpecies> names;
     const auto add = [&](const Composition& composition, const std::string& table) {

@@ -28,8 +28,9 @@ std::vector<Readings> Sampler::sample(const Models& models, const CellFields& fi
     // Only a point's owner offers more than the least number, so a maximum spreads its values.
     std::vector<double> values(samples.size() * width, std::numeric_limits<double>::lowest());
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        if (!locations_[i] || locations_[i]->rank != mesh.communicator.rank()) continue;
-        const Readings here = fields.at(models, locations_[i]->cell);
+        const auto& location = locations_[i];
+        if (!location || location->rank != mesh.communicator.rank()) continue;
+        const Readings here = fields.at(models, location->cell);
         for (std::size_t j = 0; j < width; ++j) values[i * width + j] = here[j].value.value();
     }
     mesh.communicator.reduce({}, values);

@@ -1,6 +1,7 @@
 #include "spray/spray.hpp"
 
 #include <limits>
+#include <ranges>
 
 #include "flow/boundaries.hpp"
 #include "flow/uniform_gas.hpp"
@@ -17,11 +18,10 @@ constexpr int most_sub_steps = 64;
 
 std::vector<LiquidTable> tabulate_liquids(const SpraySettings& settings, const GasMixture& mixture,
                                           const std::vector<int>& vapours) {
-    std::vector<LiquidTable> tables;
-    for (const InjectorSettings& injector : settings.injectors) {
-        tables.emplace_back(injector.liquid, mixture, vapours[tables.size()]);
-    }
-    return tables;
+    const auto tabulate = [&](const InjectorSettings& injector, int vapour) {
+        return LiquidTable(injector.liquid, mixture, vapour);
+    };
+    return {std::from_range, std::views::zip_transform(tabulate, settings.injectors, vapours)};
 }
 
 /// Enough that liquid from an open nozzle crosses at most three cells in each.

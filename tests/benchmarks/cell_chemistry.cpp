@@ -69,8 +69,11 @@ void time_shell_ctc() {
 
 }  // namespace
 
-int main() {
+int main() try {
     const MpiSession mpi;
     for (const int species : {8, 53}) time_properties(species);
     time_shell_ctc();
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
 }

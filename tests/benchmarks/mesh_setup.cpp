@@ -40,7 +40,7 @@ int main(int argc, char** argv) {
     const MpiSession session;
     const std::string kind = argc > 2 ? argv[2] : "hexahedra";
     const double cells_per_block = kind == "tetrahedra" ? 6 : kind == "polyhedra" ? 0.5 : 1;
-    const int side = static_cast<int>(std::lround(std::cbrt((argc > 1 ? std::atof(argv[1]) : 2e6) / cells_per_block)));
+    const int side = static_cast<int>(std::lround(std::cbrt((argc > 1 ? std::stod(argv[1]) : 2e6) / cells_per_block)));
     MeshSettings settings = test_meshes::box_settings({side, side, side});
     std::optional<EngineSettings> engine;
     if (kind == "engine") {

@@ -14,7 +14,7 @@ void time_cloud(int number) {
     const int side = static_cast<int>(std::round(std::cbrt(number / 10.0)));
     const double size = side * 5e-4;
     SpraySettings settings{.injectors = idle_spray({}).injectors, .wall = WallModel::rebound};
-    settings.injectors[0].liquid = built_in_liquid("n-dodecane").value_or(Liquid{});
+    settings.injectors[0].liquid = built_in_liquid("n-dodecane").value();
     SprayRig rig(test_meshes::box(Communicator::self(), {side, side, side}, {size, size, size}), settings, 900, 22.8,
                  {.turbulence = {.k = 100, .epsilon = 1e6}});
     rig.two_way = false;

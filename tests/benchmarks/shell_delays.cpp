@@ -31,8 +31,9 @@ std::vector<double> delays(const CombustionSettings& settings, const std::string
     }
     ShellCtc model(cells.mesh, cells.mixture, settings, cells.choice.fuel, TurbulenceModel::laminar);
     std::vector<double> times(2 * mixtures.size(), longest_delay), before;
-    for (double time = 0, dt = 0; time < longest_delay; time += dt) {
-        dt = 5e-7 + 0.01 * time;
+    double time = 0;
+    while (time < longest_delay) {
+        const double dt = 5e-7 + 0.01 * time;
         before = cells.gas.temperature;
         model.advance(cells.gas, dt);
         for (Index i = 0; i < count(mixtures); ++i) {
@@ -44,13 +45,14 @@ std::vector<double> delays(const CombustionSettings& settings, const std::string
             }
             if (now >= mixtures[i].marks[1]) now = 0;  // which takes the cell out of the work
         }
+        time += dt;
     }
     return times;
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     if (argc != 3) return 2;
     const MpiSession mpi;
     std::vector<Mixture> mixtures;
@@ -64,6 +66,9 @@ int main(int argc, char** argv) {
         std::istringstream words(line);
         for (std::string table, name; words >> table >> name;)
             words >> (table == "ctc" ? settings.ctc : settings.shell)[name];
-        std::cout << fmt::format("{}", fmt::join(delays(settings, argv[1], mixtures), " ")) << std::endl;
+        std::cout << fmt::format("{}", fmt::join(delays(settings, argv[1], mixtures), " ")) << '\n' << std::flush;
     }
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
 }

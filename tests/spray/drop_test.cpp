@@ -11,7 +11,7 @@ SubMesh one_cell(double size) { return test_meshes::box(Communicator::self(), {1
 SpraySettings evaporating_spray(const char* fuel = "n-heptane") {
     SpraySettings settings = idle_spray({});
     settings.evaporation = true;
-    settings.injectors[0].liquid = built_in_liquid(fuel).value_or(Liquid{});
+    settings.injectors[0].liquid = built_in_liquid(fuel).value();
     return settings;
 }
 

@@ -72,7 +72,7 @@ TEST(Injection, MassArrivesOnTimeWithFewOrManyParcels) {
 
 TEST(Injection, RailPressureGivesSprayAsMeasuredMass) {
     SpraySettings settings = idle_spray({});
-    settings.injectors[0] = {.liquid = built_in_liquid("n-dodecane").value_or(Liquid{}),
+    settings.injectors[0] = {.liquid = built_in_liquid("n-dodecane").value(),
                              .temperature = 363,
                              .diameter = 8.4e-5,
                              .discharge_coefficient = 0.89,
@@ -176,7 +176,7 @@ TEST(Penetration, IsTheLastPlaceWithATenthOfAPercentOfLiquid) {
 /// Two fuels, a hot wall, an outlet and gravity.
 std::unique_ptr<SprayRig> busy_rig(const Communicator& communicator, BreakupModel breakup) {
     SpraySettings settings{.injectors = {heptane_injector({}), heptane_injector({1e-3, 0, 2e-3})}, .breakup = breakup};
-    settings.injectors[1].liquid = built_in_liquid("n-dodecane").value_or(Liquid{});
+    settings.injectors[1].liquid = built_in_liquid("n-dodecane").value();
     settings.injectors[1].direction = {-1, 0.2, 0.3};
     settings.injectors[1].inner_cone_angle = 0.1;
     FlowSettings flow;
@@ -244,7 +244,7 @@ double still_gas_liquid_length(InjectorSettings injector, double temperature, do
 }
 
 TEST(GasJet, GivesSandiasLiquidLengthsWithAnyCellsAndSteps) {
-    const InjectorSettings spray_a{.liquid = built_in_liquid("n-dodecane").value_or(Liquid{}),
+    const InjectorSettings spray_a{.liquid = built_in_liquid("n-dodecane").value(),
                                    .temperature = 363,
                                    .diameter = 8.4e-5,
                                    .discharge_coefficient = 0.89};

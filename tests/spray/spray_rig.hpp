@@ -13,7 +13,7 @@ namespace emberjet {
 
 /// Heptane from a 0.1 mm hole at about 400 m/s.
 inline InjectorSettings heptane_injector(const Vec3& position, std::int64_t parcels = 200) {
-    return {.liquid = built_in_liquid("n-heptane").value_or(Liquid{}),
+    return {.liquid = built_in_liquid("n-heptane").value(),
             .temperature = 373,
             .position = position,
             .diameter = 1e-4,
@@ -40,7 +40,7 @@ struct SprayRig {
 
     SubMesh mesh;
     SpraySettings settings;
-    GasMixture mixture{{builtin_species("N2").value_or(Species{}), alkane_vapour(7), alkane_vapour(12)}};
+    GasMixture mixture{{builtin_species("N2").value(), alkane_vapour(7), alkane_vapour(12)}};
     GasState gas{mesh, mixture};
     Spray spray;
     GasSources sources;
@@ -73,6 +73,7 @@ struct SprayRig {
 
     std::vector<int> vapours() const {
         std::vector<int> species;
+        species.reserve(settings.injectors.size());
         for (const InjectorSettings& injector : settings.injectors) {
             species.push_back(mixture.find(injector.liquid.vapour).value_or(heptane));
         }

@@ -12,8 +12,8 @@ namespace {
 
 TEST(SprayVectors, EvaporationDoesNotDependOnTheOtherLanes) {
     const GasMixture mixture{{alkane_vapour(7), alkane_vapour(12)}};
-    const std::array liquids{LiquidTable(built_in_liquid("n-heptane").value_or(Liquid{}), mixture, 0),
-                             LiquidTable(built_in_liquid("n-dodecane").value_or(Liquid{}), mixture, 1)};
+    const std::array liquids{LiquidTable(built_in_liquid("n-heptane").value(), mixture, 0),
+                             LiquidTable(built_in_liquid("n-dodecane").value(), mixture, 1)};
     KeyedRandom random(4, 0, 0, 0);
     const auto between = [&](double low, double high) { return low * std::pow(high / low, random.uniform()); };
     std::vector<Parcel> parcels(2003);

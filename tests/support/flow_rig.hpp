@@ -12,7 +12,8 @@ namespace emberjet {
 
 /// Argon, whose heat capacity is constant, so that gamma is exactly 5/3; and helium and CO2 to mix into it.
 inline const GasMixture& test_gases() {
-    static const GasMixture gases({*builtin_species("Ar"), *builtin_species("He"), *builtin_species("CO2")});
+    static const GasMixture gases(
+        {builtin_species("Ar").value(), builtin_species("He").value(), builtin_species("CO2").value()});
     return gases;
 }
 

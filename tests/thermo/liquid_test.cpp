@@ -27,8 +27,8 @@ constexpr auto spot_values = std::to_array<SpotValue>({
 TEST(Liquid, MatchesIndependentValuesUpToNearTheCriticalPoint) {
     for (const SpotValue& spot : spot_values) {
         SCOPED_TRACE(testing::Message() << spot.fuel << " at " << spot.temperature);
-        const Liquid liquid = built_in_liquid(spot.fuel).value_or(Liquid{});
-        const GasMixture mixture({builtin_species(liquid.vapour).value_or(Species{})});
+        const Liquid liquid = built_in_liquid(spot.fuel).value();
+        const GasMixture mixture({builtin_species(liquid.vapour).value()});
         const LiquidState state = LiquidTable(liquid, mixture, 0).at(spot.temperature);
         EXPECT_NEAR(state.density / spot.density, 1, 0.02);
         EXPECT_NEAR(state.vapour_pressure / spot.vapour_pressure, 1, spot.vapour_pressure < 10 ? 0.1 : 0.02);
@@ -45,8 +45,8 @@ TEST(Liquid, MatchesIndependentValuesUpToNearTheCriticalPoint) {
 
 TEST(Liquid, EnergyAgreesWithTheVapoursAndHasAnInverse) {
     for (const std::string& name : built_in_liquid_names()) {
-        const Liquid liquid = built_in_liquid(name).value_or(Liquid{});
-        const GasMixture mixture({builtin_species(liquid.vapour).value_or(Species{})});
+        const Liquid liquid = built_in_liquid(name).value();
+        const GasMixture mixture({builtin_species(liquid.vapour).value()});
         const LiquidTable table(liquid, mixture, 0);
         EXPECT_TRUE(table.physical());
         for (int kelvin = 100; kelvin < 800; kelvin += 7) {
@@ -59,7 +59,7 @@ TEST(Liquid, EnergyAgreesWithTheVapoursAndHasAnInverse) {
 }
 
 TEST(Liquid, OwnHeatCapacityReplacesTheEstimate) {
-    Liquid liquid = built_in_liquid("n-tetradecane").value_or(Liquid{});
+    Liquid liquid = built_in_liquid("n-tetradecane").value();
     liquid.heat_capacity = {353140, 29.13, 0.86116};
     EXPECT_NEAR(liquid_heat_capacity(liquid, 298.15, 0), 2210.2, 2);
     EXPECT_FALSE(built_in_liquid("diesel"));

@@ -53,7 +53,7 @@ SparsePattern species_coupling(const std::vector<Reaction>& reactions, int speci
             };
             depend_on(reaction.forward_orders);
             if (reaction.reversible) depend_on(reaction.reverse_orders);
-            if (reaction.third_body) depend_on(reaction.third_body->efficiencies);
+            if (reaction.third_body) depend_on(reaction.third_body.value().efficiencies);
         }
     }
     return pattern;
@@ -70,7 +70,7 @@ void renumber_species(std::vector<Reaction>& reactions, const std::vector<int>& 
              {&reaction.reactants, &reaction.products, &reaction.forward_orders, &reaction.reverse_orders}) {
             renumber(*amounts);
         }
-        if (reaction.third_body) renumber(reaction.third_body->efficiencies);
+        if (reaction.third_body) renumber(reaction.third_body.value().efficiencies);
     }
 }
 

@@ -20,7 +20,7 @@ struct SpeciesAmount {
     int species = 0;
     double amount = 0;
 
-    auto operator<=>(const SpeciesAmount&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
+    auto operator<=>(const SpeciesAmount&) const = default;
 };
 using SpeciesAmounts = std::vector<SpeciesAmount>;
 

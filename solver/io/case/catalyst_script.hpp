@@ -8,9 +8,7 @@
 namespace emberjet {
 
 /// Whether a script is given as a file, rather than by a shipped pipeline's name.
-inline bool names_a_file(const std::string& script) {
-    return script.ends_with(".py") || script.find('/') != std::string::npos;
-}
+inline bool names_a_file(const std::string& script) { return script.ends_with(".py") || script.contains('/'); }
 
 /// One [[catalyst]] table. Exactly one of `every` and `interval` is set.
 struct CatalystScript {

@@ -36,7 +36,7 @@ std::string heading_unit(std::string_view heading, const CurveColumn& x, const C
     constexpr std::size_t longest_unit = 40;
     for (std::size_t start = heading.size() - std::min(heading.size(), longest_unit); start < heading.size(); ++start) {
         if (lower_case(heading.substr(start, 2)) == "t/") continue;  // t/ms is not tonnes per millisecond
-        if (start > 0 && std::string_view(" _/,-.").find(heading[start - 1]) == std::string_view::npos) continue;
+        if (start > 0 && !std::string_view(" _/,-.").contains(heading[start - 1])) continue;
         if (std::string known = spelt_as_known(heading.substr(start)); !known.empty()) return known;
     }
     return "";
@@ -46,7 +46,7 @@ std::string heading_unit(std::string_view heading, const CurveColumn& x, const C
 int heading_match(const std::string& heading, const std::string& unit, const CurveColumn& column) {
     const std::string lower = lower_case(heading);
     const auto is_named = [&](std::string_view word) {
-        return word == column.name || std::ranges::count(column.synonyms, word) > 0;
+        return word == column.name || std::ranges::contains(column.synonyms, word);
     };
     return (!unit.empty() && range_of_unit(column, unit) ? 2 : 0) +
            (std::ranges::any_of(split_at(lower, " _/,-.[("), is_named) ? 1 : 0);

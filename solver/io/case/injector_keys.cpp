@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "io/case/case_keys.hpp"
@@ -155,7 +156,7 @@ Table injector_table(const CaseTarget& target) {
         if (injector.pulses.empty()) {
             check_pulse(*own, given);
             injector.pulses.push_back(*own);
-        } else if (own->pressure && std::ranges::count(injector.pulses, own->pressure, &Pulse::pressure) == 0) {
+        } else if (own->pressure && !std::ranges::contains(injector.pulses, own->pressure, &Pulse::pressure)) {
             throw given.at_or_self("pressure").error("no pulse uses this, since each has its own mass or pressure");
         }
     };

@@ -21,7 +21,7 @@ void refuse_unknown_keys(const Value& value, const Table& table) {
     names.reserve(table.keys.size());
     for (const Key& key : table.keys) names.push_back(key.name);
     for (const Value& item : value.items) {
-        if (std::ranges::count(names, item.name) > 0) continue;
+        if (std::ranges::contains(names, item.name)) continue;
         const bool may_be_dotted_name = item.kind == Value::Kind::table && value.key.starts_with("boundary.");
         throw item.error(fmt::format("unknown key; {}{}", offer_choices(item.name, names),
                                      may_be_dotted_name ? ". A patch name with a dot goes in quotes" : ""));

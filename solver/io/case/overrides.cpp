@@ -21,7 +21,7 @@ std::size_t find_unquoted(std::string_view text, std::string_view marks) {
             if (text[i] == quote) quote = 0;
         } else if (text[i] == '"' || text[i] == '\'') {
             quote = text[i];
-        } else if (marks.find(text[i]) != std::string_view::npos) {
+        } else if (marks.contains(text[i])) {
             return i;
         }
     }

@@ -53,9 +53,8 @@ bool is_plain_unit(std::string_view unit) {
     for (const char letter : unit) {
         const auto code = static_cast<unsigned char>(letter);
         const bool is_exponent = std::isdigit(code) != 0 || letter == '-';
-        if (is_exponent ? std::string_view(" /.(").find(before) != std::string_view::npos
-                        : std::isalpha(code) == 0 && code < 128 &&
-                              std::string_view(" /.*^()_%").find(letter) == std::string_view::npos) {
+        if (is_exponent ? std::string_view(" /.(").contains(before)
+                        : std::isalpha(code) == 0 && code < 128 && !std::string_view(" /.*^()_%").contains(letter)) {
             return false;
         }
         before = letter;
@@ -68,7 +67,7 @@ std::optional<double> crank_degree_sign(std::string_view unit) {
     const std::string spelt = replaced(replaced(lower_case(unit), " ", ""), "°", "deg");
     for (const std::string degrees : {"", "deg", "ca", "cad", "degca"}) {
         if (spelt == degrees + "btdc") return -1;
-        if (spelt == degrees + "atdc" || (spelt == degrees && degrees.find("ca") != std::string::npos)) return 1;
+        if (spelt == degrees + "atdc" || (spelt == degrees && degrees.contains("ca"))) return 1;
     }
     return std::nullopt;
 }
@@ -87,7 +86,7 @@ bool same_dimension(const UnitHandle& from, const UnitHandle& to) {
     if (!ratio || ut_is_dimensionless(ratio.get()) == 0) return false;
     std::array<char, 200> definition{};
     ut_format(ratio.get(), definition.data(), definition.size() - 1, UT_ASCII | UT_DEFINITION);
-    return std::string_view(definition.data()).find("rad") == std::string_view::npos;
+    return !std::string_view(definition.data()).contains("rad");
 }
 
 double to_digits(double value, int digits) {

@@ -163,7 +163,7 @@ private:
         const Cells row = cells(line);
         const auto has_number = [&](std::size_t i) { return i < row.size() && cell_number(row[i]); };
         const std::string label = lower_case(lines_[line]);
-        const auto is_in_label = [&](const char* word) { return label.find(word) != std::string::npos; };
+        const auto is_in_label = [&](const char* word) { return label.contains(word); };
         constexpr std::array totals{"total", "sum", "gesamt", "mean", "average", "max", "peak", "integral", "mass"};
         return std::ranges::any_of(positions_, has_number) && std::ranges::none_of(totals, is_in_label);
     }
@@ -174,10 +174,8 @@ private:
         std::ptrdiff_t most_rows = 0;
         for (const char separator : {';', '\t', '|', ' ', ','}) {
             const std::ptrdiff_t rows = std::ranges::count_if(sample, [&](std::string_view line) {
-                return line.find(separator) != std::string_view::npos &&
-                       is_row_of_numbers(split_cells(line, separator)) &&
-                       (separator != ' ' ||
-                        (line.find(", ") == std::string_view::npos && line.find(" ,") == std::string_view::npos));
+                return line.contains(separator) && is_row_of_numbers(split_cells(line, separator)) &&
+                       (separator != ' ' || (!line.contains(", ") && !line.contains(" ,")));
             });
             if (rows > most_rows) separator_ = separator;
             most_rows = std::max(most_rows, rows);
@@ -224,9 +222,9 @@ private:
             }
             if (may_be_thousands(cell)) {
                 doubtful_comma_ = line;
-            } else if (cell.find(',') != std::string::npos) {
+            } else if (cell.contains(',')) {
                 saw_decimal_comma_ = true;
-            } else if (cell.find('.') != std::string::npos) {
+            } else if (cell.contains('.')) {
                 saw_decimal_point_ = line;
             }
             sheet_.columns[j].numbers.push_back(number->number);

@@ -54,14 +54,14 @@ void refuse_endless_keys(std::string_view text, const std::string& file) {
 }
 
 std::string syntax_remedy(std::string_view line) {
-    if (line.find("\u00a0") != std::string_view::npos) return " Replace its no-break space by a plain one.";
-    if (line.find('\r') != std::string_view::npos) return " Save the file with Unix or Windows line ends.";
+    if (line.contains("\u00a0")) return " Replace its no-break space by a plain one.";
+    if (line.contains('\r')) return " Save the file with Unix or Windows line ends.";
     const std::size_t equals = line.find('=');
     if (equals == std::string_view::npos) return line.starts_with('[') ? "" : " Write key = value, or # for a comment.";
     const std::string_view value = line.substr(equals + 1);
-    if (value.find("\u201c") != std::string_view::npos) return " Use straight quotes.";
-    if (value.find('\\') != std::string_view::npos) return " Write paths with /.";
-    if (value.find('"') != std::string_view::npos || parse_toml_value(value)) return "";
+    if (value.contains("\u201c")) return " Use straight quotes.";
+    if (value.contains('\\')) return " Write paths with /.";
+    if (value.contains('"') || parse_toml_value(value)) return "";
     return " Names and quantities go in quotes, like \"900 K\", and numbers have a decimal point, like 0.5.";
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 bool mentions(std::string_view text, std::initializer_list<std::string_view> words) {
     const std::string name = lower_case(text);
-    return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != std::string::npos; });
+    return std::ranges::any_of(words, [&](std::string_view word) { return name.contains(word); });
 }
 
 bool sounds_like_wall(const FaceSet& set) { return mentions(set.name, {"wall", "baffle"}); }

@@ -124,7 +124,7 @@ void read_coordinate(const Node& grid, int axis, const ZoneSize& size, double sc
 }
 
 void note_once(std::vector<std::string>& notes, const std::string& note) {
-    if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
+    if (!std::ranges::contains(notes, note)) notes.push_back(note);
 }
 
 double unit_length(std::optional<LengthUnit> declared, std::optional<double> scale, std::vector<std::string>& notes) {

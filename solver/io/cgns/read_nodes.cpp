@@ -56,7 +56,7 @@ bool describes_mesh(std::string_view name, std::string_view label) {
                                                                     "GridConnectivityType_t",
                                                                     "GridConnectivityProperty_t",
                                                                     "Periodic_t"});
-    return name == "GridCoordinates" || name == "FullName" || std::ranges::find(labels, label) != labels.end();
+    return name == "GridCoordinates" || name == "FullName" || std::ranges::contains(labels, label);
 }
 
 /// 0 for a type that no mesh needs.
@@ -115,7 +115,7 @@ private:
             file_bytes_ = std::max<std::size_t>(file_bytes_, std::filesystem::file_size(found.data()));
             return true;
         }
-        if (name.find("Sol") != std::string_view::npos) return false;
+        if (name.contains("Sol")) return false;
         throw InputError(fmt::format("\"{}\" is a link to the file {}, which is missing. Put it beside this one", name,
                                      unpadded(target)));
     }

@@ -18,7 +18,7 @@ public:
         std::ranges::stable_sort(all_, {}, &Section::first);
         for (const Section& section : all_) {
             last_element_ = std::max(last_element_, section.last());
-            if (std::ranges::find(section.kinds, ElementKind::face) != section.kinds.end()) {
+            if (std::ranges::contains(section.kinds, ElementKind::face)) {
                 with_faces_.push_back(&section);
             }
         }

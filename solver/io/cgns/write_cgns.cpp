@@ -150,7 +150,7 @@ void add_mesh_nodes(const AddNode& add, const CellList& cells) {
         for (const Vec3& point : cells.points) coordinate.reals.push_back(point[axis]);
         add(fmt::format("{}/GridCoordinates", zone_path), coordinate);
     }
-    if (std::ranges::count(cells.shapes, CellShape::polyhedron) > 0) {
+    if (std::ranges::contains(cells.shapes, CellShape::polyhedron)) {
         add_polyhedra(add, cells);
     } else {
         add_standard_cells(add, cells);

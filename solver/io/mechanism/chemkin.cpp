@@ -81,7 +81,7 @@ private:
             const std::string first = words_of(line.text).front();
             if (!is_end_word(first) && section_named(first) == ChemkinSection::none) {
                 // Published files end with remarks, but a reaction must not be lost among them.
-                if (!reactions_.empty() && line.text.find('=') == std::string::npos) return;
+                if (!reactions_.empty() && !line.text.contains('=')) return;
                 line.place.refuse(
                     "'{}' is outside the sections ELEMENTS, SPECIES, THERMO and REACTIONS; start a "
                     "comment with !",

@@ -204,7 +204,7 @@ void read_chemkin_reactions(std::span<const Line> section, MechanismBuilder& bui
     std::optional<ChemkinReaction> reaction;
     for (const Line& line : section.subspan(1)) {
         // A species' name may hold an equals sign, but only a line of keywords ends with a slash.
-        if (line.text.find('=') != std::string::npos && !trimmed(line.text).ends_with('/')) {
+        if (line.text.contains('=') && !trimmed(line.text).ends_with('/')) {
             if (reaction) reaction->add_to(builder);
             reaction.emplace(line, builder.names(), units);
         } else if (reaction) {

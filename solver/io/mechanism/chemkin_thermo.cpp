@@ -21,7 +21,7 @@ const Line& take_line(std::span<const Line>& rest, const Place& entry) {
 std::vector<double> coefficients_of(const Line& line, std::size_t least, std::size_t most) {
     const std::string_view text = line.text;
     const auto is_in = [&](std::size_t at, std::string_view letters) {
-        return at < text.size() && letters.find(text[at]) != text.npos;
+        return at < text.size() && letters.contains(text[at]);
     };
     constexpr std::string_view digits = "0123456789";
     std::vector<double> numbers;
@@ -33,7 +33,7 @@ std::vector<double> coefficients_of(const Line& line, std::size_t least, std::si
         }
         const std::string_view word = text.substr(start, end - start);
         const std::optional<double> number = to_number(word);
-        if (!number || word.find('.') == text.npos) break;
+        if (!number || !word.contains('.')) break;
         numbers.push_back(*number);
         start = text.find_first_not_of(' ', end);
     }

@@ -19,7 +19,7 @@ std::string element_symbol(std::string_view text) {
 /// An order of zero says that a species plays no part, unless the reaction uses it up.
 void drop_idle_orders(SpeciesAmounts& orders, const SpeciesAmounts& consumed) {
     std::erase_if(orders, [&](const SpeciesAmount& order) {
-        return order.amount == 0 && std::ranges::count(consumed, order.species, &SpeciesAmount::species) == 0;
+        return order.amount == 0 && !std::ranges::contains(consumed, order.species, &SpeciesAmount::species);
     });
 }
 

@@ -65,7 +65,7 @@ bool YamlItem::flag(const std::string& key) const {
 
 void YamlItem::allow_only(const std::vector<std::string>& keys) const {
     for (const auto& [key, value] : entries()) {
-        if (std::ranges::count(keys, key) > 0) continue;
+        if (std::ranges::contains(keys, key)) continue;
         value.place_.refuse("'{}' is not supported here; the nearest key that is, is '{}'", key,
                             nearest_name(key, keys));
     }

@@ -12,7 +12,7 @@ namespace emberjet {
 inline std::string html_text(std::string_view text) {
     std::string escaped;
     for (const char letter : text) {
-        const bool special = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
+        const bool special = std::string_view("&<>\"'").contains(letter);
         escaped += special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
     }
     return escaped;

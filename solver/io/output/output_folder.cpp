@@ -132,11 +132,11 @@ void OutputFolder::check() const {
         refuse("the run would write over its own case file; give another folder to --output");
     }
     for (const std::string& name : wanted_files()) {
-        if (!fs::exists(path_ / name) || std::ranges::count(owned, name) > 0) continue;
-        for (const fs::path& file : is_series(name) ? step_files(path_, name) : std::vector<fs::path>{name}) {
-            refuse(file.string() +
-                   " is in the way, and no run wrote it here; move it, or give another folder to --output");
-        }
+        if (!fs::exists(path_ / name) || std::ranges::contains(owned, name)) continue;
+        const std::vector<fs::path> files = is_series(name) ? step_files(path_, name) : std::vector(1, fs::path(name));
+        if (files.empty()) continue;
+        refuse(files.front().string() +
+               " is in the way, and no run wrote it here; move it, or give another folder to --output");
     }
     const auto is_content = [](const fs::directory_entry& entry) { return entry.path().filename() != ".emberjet"; };
     if (policy_ == EarlierResults::refuse && std::ranges::any_of(fs::directory_iterator(path_), is_content)) {

@@ -241,7 +241,7 @@ std::vector<std::string> run_names(const std::vector<std::filesystem::path>& fol
             tails[i] = tails[i].empty() ? rest[i].filename() : rest[i].filename() / tails[i];
             rest[i] = rest[i].parent_path();
         }
-    } while (std::set(tails.begin(), tails.end()).size() < distinct || std::ranges::count(tails, "output") > 0);
+    } while (std::set(tails.begin(), tails.end()).size() < distinct || std::ranges::contains(tails, "output"));
     return {tails.begin(), tails.end()};
 }
 

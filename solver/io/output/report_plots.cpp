@@ -80,8 +80,7 @@ public:
         for (int run = 0; run < count(runs_); ++run) {
             const NumberTable& trace = runs_[run].measured_pressure;
             const auto earlier = runs_.first(run);
-            if (!trace.contains("crank_angle") ||
-                std::ranges::count(earlier, trace, &SavedRun::measured_pressure) > 0) {
+            if (!trace.contains("crank_angle") || std::ranges::contains(earlier, trace, &SavedRun::measured_pressure)) {
                 continue;
             }
             const std::vector<double>& covered = runs_[run].history.at("crank_angle");
