@@ -63,8 +63,11 @@ void time_jet() {
 
 }  // namespace
 
-int main() {
+int main() try {
     const MpiSession session;
     for (const int number : {1'000, 10'000, 100'000, 1'000'000}) time_cloud(number);
     time_jet();
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
 }
