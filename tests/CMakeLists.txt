@@ -45,3 +45,7 @@ foreach(script ${scripts} ${adaptor_scripts})
   set_tests_properties(${name} PROPERTIES PROCESSORS 2 TIMEOUT 900
                        ENVIRONMENT "EMBERJET_BUILD=${PROJECT_BINARY_DIR};${mpi_environment}")
 endforeach()
+# These mostly use one core, so the others among them run beside the longest.
+set_tests_properties(test_ecn test_bad_input test_install test_mesh_command test_outside_meshes test_report
+                     test_shipped_cases PROPERTIES PROCESSORS 1)
+set_tests_properties(test_ecn PROPERTIES COST 100)
