@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "benchmarks/least_seconds.hpp"
 #include "parallel/halo.hpp"
 
@@ -34,8 +32,6 @@ int main() {
         constexpr std::size_t small = 256, large = 16384;
         const double one = seconds_for(1, small), five = seconds_for(5, small);
         const double bandwidth = 2 * 5 * (large - small) / (seconds_for(5, large) - five), cost = (five - one) / 8;
-        // On a busy machine these differences can come out below zero.
-        const double latency = std::max(one - 2 * cost, 0.0), overhead = std::max(cost - small / bandwidth, 0.0);
-        if (world.is_root()) fmt::print("{:.3g} {:.3g} {:.3g}\n", latency, overhead, bandwidth);
+        if (world.is_root()) fmt::print("{:.3g} {:.3g} {:.3g}\n", one - 2 * cost, cost - small / bandwidth, bandwidth);
     }
 }

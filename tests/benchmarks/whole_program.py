@@ -96,8 +96,9 @@ def measured_efficiency(overrides: list[str], ranks: int) -> str:
 
 def scaling(work: Path, mechanisms: Path) -> None:
     """As measured on the cores at hand, and as projected from replayed ranks; see scaling.cpp."""
-    # Two cores may share a cache in one launch and not in the next.
-    nodes = sorted((on_ranks(2, "bench_ping_pong") for _ in range(30)),
+    # Two cores may share a cache in one launch and not in the next. A disturbed launch can give figures below zero.
+    launches = [on_ranks(2, "bench_ping_pong") for _ in range(30)]
+    nodes = sorted((numbers for numbers in launches if min(map(float, numbers)) > 0),
                    key=lambda numbers: sum(float(numbers[time]) for time in (0, 1, 3, 4)))
     near, far = " ".join(nodes[0]), " ".join(nodes[-1])
     print(f"\nLatency, overhead and bandwidth of ghosts and of other messages. Near cores: {near}. Far cores: {far}")
