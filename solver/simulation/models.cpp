@@ -1,7 +1,6 @@
 #include "simulation/models.hpp"
 
 #include <ranges>
-
 #include <utility>
 
 #include "flow/uniform_gas.hpp"

@@ -73,12 +73,10 @@ Tracker::Kind Tracker::measure(Index cell) {
     };
     // A flat face that has every other face's centre behind it: so not one of two in the same plane.
     const auto bounds_cell = [&](Index face) {
-        return warp(face) < round_off && std::ranges::all_of(
-                                             faces,
-                                             [&](Index other) {
-                                                 return other == face ||
-                                                        height(cell, face, mesh_.face_centre[other]) < -1e4 * round_off;
-                                             });
+        const auto is_behind = [&](Index other) {
+            return other == face || height(cell, face, mesh_.face_centre[other]) < -1e4 * round_off;
+        };
+        return warp(face) < round_off && std::ranges::all_of(faces, is_behind);
     };
     if (std::ranges::all_of(faces, bounds_cell)) return Kind::convex;
     warp_.resize(mesh_.faces());
