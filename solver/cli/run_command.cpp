@@ -5,6 +5,7 @@
 #include "cli/run_loop.hpp"
 #include "cli/run_setup.hpp"
 #include "cli/stop_signals.hpp"
+#include "combustion/detailed/mechanism.hpp"
 #include "io/case/quantity.hpp"
 #include "io/output/output_folder.hpp"
 #include "io/output/report.hpp"

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/constants.hpp"
+
 namespace emberjet {
 namespace {
 
